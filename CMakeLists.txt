@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(weft VERSION 0.1.0 DESCRIPTION "A fiber runtime for game engines" LANGUAGES CXX ASM)
+
+include(GNUInstallDirs)
+include(cmake/options.cmake)
+include(cmake/layers.cmake)
+include(cmake/targets.cmake)
+
+weft_add_layers()
+
+if(WEFT_BUILD_SANDBOX)
+  add_subdirectory(apps/sandbox)
+endif()
+if(WEFT_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,24 @@
+# The layers, lowest first, and the layers that each may use. The build and the include check both read this.
+
+set(weft_all_layers base containers fiber jobs scene gltf)
+
+set(weft_base_uses "")
+set(weft_containers_uses base)
+set(weft_fiber_uses base)
+set(weft_jobs_uses fiber containers)
+set(weft_scene_uses containers)
+set(weft_gltf_uses scene)
+
+# Sets `out` to the layers named after it and to everything that they use, directly or not.
+function(weft_layer_closure out)
+  set(closure ${ARGN})
+  set(highest_first ${weft_all_layers})
+  list(REVERSE highest_first)
+  foreach(layer IN LISTS highest_first)
+    if(layer IN_LIST closure)
+      list(APPEND closure ${weft_${layer}_uses})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES closure)
+  set(${out} ${closure} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+
+#include <weft/base/function_ref.hpp>
+
+namespace weft {
+
+/// The seam through which scene graphs and loaders go parallel without knowing the job system.
+/// weft::Scheduler implements it, and so can any other thread pool. Wherever one is asked for,
+/// null means sequential and inline. A scheduler outlives whatever uses it.
+class WorkScheduler {
+ public:
+  virtual ~WorkScheduler() = default;
+
+  /// Calls `body` on disjoint ranges that cover [0, count), from any threads, and returns when all have.
+  /// No range but the last is shorter than `min_batch` (0 means 1). `body` may call parallel_for again.
+  virtual void parallel_for(std::size_t count, std::size_t min_batch,
+                            FunctionRef<void(std::size_t begin, std::size_t end)> body) = 0;
+
+  /// How many ranges can run at once.
+  virtual std::size_t worker_count() const noexcept = 0;
+};
+
+namespace detail {
+
+/// Runs a loop on `scheduler`, or inline when there is none or the loop cannot be split.
+inline void parallel_for(WorkScheduler* scheduler, std::size_t count, std::size_t min_batch,
+                         FunctionRef<void(std::size_t begin, std::size_t end)> body) {
+  if (scheduler != nullptr && count > min_batch) {
+    scheduler->parallel_for(count, min_batch, body);
+  } else if (count != 0) {
+    body(0, count);
+  }
+}
+
+}  // namespace detail
+}  // namespace weft

@@ -1,0 +1,22 @@
+find_package(GTest)
+if(NOT GTest_FOUND)
+  weft_leave_out("the tests" "GoogleTest was not found (Debian: libgtest-dev)")
+endif()
+
+# Makes the test program NAME_tests. CTest runs it whole, which keeps the slow start of sanitizers to one.
+function(weft_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_tests ${arg_SOURCES})
+  weft_set_build_flags(${name}_tests)
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name}_tests PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1 --gtest_death_test_style=threadsafe)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endfunction()
+
+foreach(layer IN LISTS weft_built_layers)
+  add_subdirectory(${layer})
+endforeach()
+if(TARGET weft-sandbox)
+  add_subdirectory(sandbox)
+endif()
