@@ -2,4 +2,7 @@
 #pragma once
 
 #include <weft/scene/animation.hpp>
+#include <weft/scene/compiled_clip.hpp>
 #include <weft/scene/pose.hpp>
+#include <weft/scene/scene_graph.hpp>
+#include <weft/scene/transform.hpp>

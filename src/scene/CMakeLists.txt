@@ -3,5 +3,15 @@ if(NOT glm_FOUND)
   weft_leave_out(scene "GLM was not found (Debian: libglm-dev)")
 endif()
 
-weft_add_layer(scene)
-target_link_libraries(weft_scene INTERFACE glm::glm)
+weft_add_layer(scene
+  clip_compiling.cpp clip_sampling.cpp compose.cpp hierarchy.cpp propagate.cpp rows.cpp scene_graph.cpp
+  transform.cpp)
+target_link_libraries(weft_scene PUBLIC glm::glm)
+# Lets four square roots be one instruction. It changes no result.
+target_compile_options(weft_scene PRIVATE -fno-math-errno)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(weft_scene PRIVATE compose_x86_64_avx2.cpp)
+  set_source_files_properties(compose_x86_64_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+  target_compile_definitions(weft_scene PRIVATE WEFT_SCENE_AVX2=1)
+endif()

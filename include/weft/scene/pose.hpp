@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 #include <glm/gtc/quaternion.hpp>
 #include <glm/vec3.hpp>
 
@@ -14,5 +16,8 @@ struct Pose {
 
   friend bool operator==(const Pose&, const Pose&) = default;
 };
+
+static_assert(sizeof(Pose) == 10 * sizeof(float) && offsetof(glm::quat, x) == 0,
+              "Weft needs GLM's default layout: packed vectors, and quaternions stored as x, y, z, w");
 
 }  // namespace weft

@@ -1,0 +1,149 @@
+// Plays a compiled clip, by the formulas in appendix C of the glTF 2.0 specification. Only arithmetic and
+// square roots are used, which round the same way on every platform.
+#include <weft/scene/compiled_clip.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "scene/timeline.hpp"
+
+namespace weft {
+namespace {
+
+using detail::Bundle;
+using detail::bundle_width;
+using detail::Float4;
+using detail::Track;
+
+/// A time, as the keys on either side of it. Outside the timeline both are the nearest key.
+struct Segment {
+  std::size_t from = 0;
+  std::size_t to = 0;
+  float seconds = 0;
+  float fraction = 0;
+};
+
+Segment locate(std::span<const float> times, float time) noexcept {
+  if (time < times.front()) {
+    return {};
+  }
+  if (time >= times.back()) {
+    return {times.size() - 1, times.size() - 1};
+  }
+  // A binary search with no branch on the data: instances that play at their own times would mispredict it.
+  std::size_t from = 0;
+  for (std::size_t count = times.size() - 1; count > 1; count -= count / 2) {
+    from = times[from + count / 2] <= time ? from + count / 2 : from;
+  }
+  const float seconds = times[from + 1] - times[from];
+  return {from, from + 1, seconds, (time - times[from]) / seconds};
+}
+
+Bundle operator+(const Bundle& a, const Bundle& b) noexcept {
+  return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+}
+Bundle operator-(const Bundle& a, const Bundle& b) noexcept {
+  return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
+}
+
+template <class Weight>
+Bundle operator*(const Bundle& a, Weight weight) noexcept {
+  return {a.x * weight, a.y * weight, a.z * weight, a.w * weight};
+}
+
+/// sin(x) / x, to within 1e-7 between 0 and pi/2.
+Float4 sinc(Float4 x) noexcept {
+  const Float4 x2 = x * x;
+  const Float4 x4 = x2 * x2;
+  return (1.0f - x2 * (1.0f / 6)) +
+         x4 * ((1.0f / 120 - x2 * (1.0f / 5040)) + x4 * (1.0f / 362880 - x2 * (1.0f / 39916800)));
+}
+
+/// A rotation that has no direction, as when a spline passes through zero, becomes identity.
+Bundle normalise(const Bundle& q) noexcept {
+  const Float4 square = (q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w);
+  const auto usable =
+      (square >= std::numeric_limits<float>::min()) & (square <= std::numeric_limits<float>::max());
+  const Float4 zero{};
+  const Float4 one = zero + 1.0f;
+  Float4 length = usable ? square : one;
+  for (std::size_t lane = 0; lane < bundle_width; ++lane) {
+    length[lane] = std::sqrt(length[lane]);
+  }
+  const Bundle unit = q * (one / length);
+  return {usable ? unit.x : zero, usable ? unit.y : zero, usable ? unit.z : zero, usable ? unit.w : one};
+}
+
+/// One bundle of a track at `at`. Rotations have the right direction, but any length.
+template <AnimationPath Path>
+Bundle sample(const Track& track, std::size_t bundle, const Segment& at) noexcept {
+  const auto index = [&](std::size_t value) { return value * track.bundles() + bundle; };
+  const auto value = [&](std::size_t i) -> const Bundle& { return track.values[index(i)]; };
+  const float t = at.fraction;
+  const float s = 1 - t;
+
+  if (track.interpolation == Interpolation::step) {
+    return value(at.from);
+  }
+  if (track.interpolation == Interpolation::cubic_spline) {
+    const Bundle& out_tangent = value(3 * at.from + 2);
+    const Bundle& in_tangent = value(3 * at.to);
+    return value(3 * at.from + 1) * (s * s * (1 + 2 * t)) + value(3 * at.to + 1) * (t * t * (1 + 2 * s)) +
+           out_tangent * (at.seconds * t * s * s) - in_tangent * (at.seconds * t * t * s);
+  }
+  if constexpr (Path == AnimationPath::rotation) {
+    // Slerp's weights are sin(s * angle) and sin(t * angle), over sin(angle). Normalising cancels any common
+    // factor, so dividing by the angle serves as well, and has no special case at zero.
+    const Float4 angle = track.angles[index(at.from)];
+    return value(at.from) * (s * sinc(s * angle)) + value(at.to) * (t * sinc(t * angle));
+  } else {
+    return value(at.from) + (value(at.to) - value(at.from)) * t;
+  }
+}
+
+template <AnimationPath Path>
+void apply_track(const Track& track, const Segment& at, std::span<Transform> nodes) noexcept {
+  for (std::size_t first = 0; first < track.nodes.size(); first += bundle_width) {
+    Bundle v = sample<Path>(track, first / bundle_width, at);
+    if constexpr (Path == AnimationPath::rotation) {
+      v = normalise(v);
+    }
+    const std::size_t lanes = std::min(bundle_width, track.nodes.size() - first);
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      Transform& node = nodes[track.nodes[first + lane]];
+      if constexpr (Path == AnimationPath::position) {
+        node.set_position({v.x[lane], v.y[lane], v.z[lane]});
+      } else if constexpr (Path == AnimationPath::rotation) {
+        node.set_rotation({v.w[lane], v.x[lane], v.y[lane], v.z[lane]});
+      } else {
+        node.set_scale({v.x[lane], v.y[lane], v.z[lane]});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void CompiledClip::apply(float time, std::span<Transform> nodes) const noexcept {
+  detail::check(!std::isnan(time), "a clip is played at a time that is a number");
+  detail::check(nodes.size() >= nodes_needed_, "a clip needs a Transform for every node that it drives");
+  for (const detail::Timeline& timeline : timelines_) {
+    const Segment at = locate(timeline.times, time);
+    for (const Track& track : timeline.tracks) {
+      switch (track.path) {
+        case AnimationPath::position:
+          apply_track<AnimationPath::position>(track, at, nodes);
+          break;
+        case AnimationPath::rotation:
+          apply_track<AnimationPath::rotation>(track, at, nodes);
+          break;
+        case AnimationPath::scale:
+          apply_track<AnimationPath::scale>(track, at, nodes);
+          break;
+      }
+    }
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,33 @@
+// The inner loop of update(), world = parent's world * pose, in one version for each kind of CPU.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <weft/scene/node_storage.hpp>
+
+namespace weft::detail {
+
+/// A batch has a multiple of this many slots. Naming a slot twice is harmless, and is how to pad one.
+inline constexpr std::size_t compose_width = 8;
+
+/// The slots of one row to recompute. Bare pointers: see compose_x86_64_avx2.cpp.
+struct ComposeBatch {
+  const std::uint32_t* slots;
+  std::size_t count;
+  const Pose* poses;
+  const std::uint32_t* parents;
+  const WorldMatrix* parent_worlds;
+  WorldMatrix* worlds;
+};
+
+/// Every version does the same arithmetic in the same order, and so gives the same bits.
+using Compose = void (*)(const ComposeBatch& batch) noexcept;
+
+void compose_baseline(const ComposeBatch& batch) noexcept;
+void compose_avx2(const ComposeBatch& batch) noexcept;
+
+/// The widest version that this CPU can run.
+Compose fastest_compose() noexcept;
+
+}  // namespace weft::detail

@@ -1,0 +1,260 @@
+// update() against a plain walk up the parents, after random edits from one thread and from many.
+#include <array>
+#include <cstring>
+#include <set>
+#include <span>
+
+#include "scene/compose.hpp"
+#include "scene/graph_core.hpp"
+#include "scene/propagate.hpp"
+#include "scene/support.hpp"
+
+namespace weft::test {
+namespace {
+
+/// Nodes of a graph, beside a record of what was done to them.
+class Model {
+ public:
+  /// Nodes may also hang under `anchor`, a root with the identity pose that other models share.
+  Model(SceneGraph& graph, const Transform& anchor, unsigned seed)
+      : graph_{graph}, anchor_{anchor}, random_{seed} {}
+
+  void grow(std::size_t count) {
+    while (count-- > 0) {
+      Entry* parent = entries_.empty() || random_() % 16 == 0 ? nullptr : &pick();
+      Entry entry;
+      if (parent && parent->node) {
+        entry.node = graph_.create(parent->node);
+        entry.parent = index_of(*parent);
+      } else {
+        entry.node = random_() % 2 == 0 ? graph_.create() : graph_.create(anchor_);
+      }
+      entries_.push_back(std::move(entry));
+      move(entries_.back());
+    }
+  }
+
+  void move_some(std::size_t count) {
+    while (count-- > 0) {
+      if (Entry& entry = pick(); entry.node) {
+        move(entry);
+      }
+    }
+  }
+
+  void restructure(std::size_t count) {
+    while (count-- > 0) {
+      Entry& entry = pick();
+      const Entry& other = pick();
+      const auto choice = random_() % 8;
+      if (choice == 0 || !entry.node || !other.node) {
+        grow(1);
+      } else if (choice == 1) {
+        entry.node = {};
+      } else if (choice == 2) {
+        entry.node.clear_parent();
+        entry.parent = none;
+      } else {
+        reparent(entry, other);
+      }
+    }
+  }
+
+  testing::AssertionResult matches() const {
+    for (const Entry& entry : entries_) {
+      glm::dmat4 expected{1};
+      for (const Entry* up = &entry; up; up = parent_of(*up)) {
+        expected = up->local * expected;
+      }
+      if (auto near = entry.node ? is_near(entry.node.world_matrix(), expected) : testing::AssertionSuccess();
+          !near) {
+        return near << " for node " << index_of(entry);
+      }
+    }
+    return testing::AssertionSuccess();
+  }
+
+  std::vector<std::array<std::uint32_t, 16>> world_bits() const {
+    std::vector<std::array<std::uint32_t, 16>> bits;
+    for (const Entry& entry : entries_) {
+      if (entry.node) {
+        const glm::mat4 world = entry.node.world_matrix();
+        std::memcpy(bits.emplace_back().data(), &world, sizeof world);
+      }
+    }
+    return bits;
+  }
+
+ private:
+  static constexpr std::size_t none = ~std::size_t{0};
+
+  struct Entry {
+    Transform node;
+    glm::dmat4 local{1};
+    std::size_t parent = none;
+  };
+
+  Entry& pick() { return entries_[random_() % entries_.size()]; }
+  std::size_t index_of(const Entry& entry) const {
+    return static_cast<std::size_t>(&entry - entries_.data());
+  }
+
+  const Entry* parent_of(const Entry& entry) const {
+    return entry.parent != none && entries_[entry.parent].node ? &entries_[entry.parent] : nullptr;
+  }
+
+  void move(Entry& entry) {
+    const Pose pose = random_pose(random_);
+    entry.node.set_pose(pose);
+    entry.local = matrix_of(pose);
+  }
+
+  void reparent(Entry& entry, const Entry& parent) {
+    const Entry* up = &parent;
+    while (up && up != &entry) {
+      up = parent_of(*up);
+    }
+    const bool cycle = up != nullptr;
+    ASSERT_EQ(static_cast<bool>(entry.node.set_parent(parent.node)), !cycle);
+    entry.parent = cycle ? entry.parent : index_of(parent);
+  }
+
+  SceneGraph& graph_;
+  const Transform& anchor_;
+  std::mt19937 random_;
+  std::vector<Entry> entries_;
+};
+
+TEST(Update, SmallGraphsMatchAWalkUpTheParents) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    SceneGraph graph;
+    const Transform anchor = graph.create();
+    Model model{graph, anchor, seed};
+    model.grow(1 + seed);
+    for (unsigned frame = 0; frame < 20; ++frame) {
+      model.restructure((seed + frame) % 13);
+      model.move_some(frame % 3);
+      graph.update();
+      ASSERT_TRUE(model.matches()) << "seed " << seed << ", frame " << frame;
+    }
+  }
+}
+
+TEST(Update, AnyAmountOfChangeReachesEveryDescendant) {
+  ThreadScheduler scheduler{3};
+  SceneGraph graph{{.scheduler = &scheduler}};
+  Transform anchor = graph.create();
+  Model model{graph, anchor, 1};
+  model.grow(12'000);
+  for (const std::size_t edits : {0U, 1U, 10U, 60U, 400U, 30'000U, 3U}) {
+    model.move_some(edits);
+    graph.update();
+    ASSERT_TRUE(model.matches()) << edits << " moves";
+    model.restructure(edits / 10);
+    graph.update();
+    ASSERT_TRUE(model.matches()) << edits / 10 << " changes of structure";
+  }
+  EXPECT_GT(scheduler.loops(), 0U);
+}
+
+TEST(Update, ThreadsMayEditOneGraphAtOnce) {
+  constexpr unsigned threads = 8;
+  SceneGraph graph;
+  const Transform anchor = graph.create();
+  std::vector<Model> models;
+  models.reserve(threads);
+  for (unsigned seed = 0; seed < threads; ++seed) {
+    models.emplace_back(graph, anchor, seed);
+  }
+  for (int frame = 0; frame < 8; ++frame) {
+    on_threads(threads, [&](std::size_t thread) {
+      for (int burst = 0; burst < 10; ++burst) {
+        models[thread].grow(5);
+        models[thread].restructure(30);
+        models[thread].move_some(30);
+        std::this_thread::yield();
+      }
+    });
+    graph.update();
+    for (unsigned seed = 0; seed < threads; ++seed) {
+      ASSERT_TRUE(models[seed].matches()) << "seed " << seed << ", frame " << frame;
+    }
+  }
+}
+
+TEST(Update, GivesTheSameBitsOnAnyNumberOfWorkers) {
+  const auto run = [](WorkScheduler* scheduler) {
+    SceneGraph graph{{.scheduler = scheduler}};
+    const Transform anchor = graph.create();
+    Model model{graph, anchor, 2};
+    model.grow(12'000);
+    graph.update();
+    model.move_some(1000);
+    graph.update();
+    return model.world_bits();
+  };
+  ThreadScheduler scheduler{8};
+  EXPECT_TRUE(run(nullptr) == run(&scheduler));
+  EXPECT_GT(scheduler.loops(), 0U);
+}
+
+std::set<const detail::WorldMatrix*> recomputed;
+
+void record_compose(const detail::ComposeBatch& batch) noexcept {
+  for (const std::uint32_t slot : std::span{batch.slots, batch.count}) {
+    recomputed.insert(&batch.worlds[slot]);
+  }
+}
+
+TEST(Update, RecomputesOnlyWhatChangedAndItsDescendants) {
+  detail::GraphCore core;
+  std::vector<detail::Node*> roots(1000);
+  for (detail::Node*& root : roots) {
+    root = &core.create(nullptr);
+    core.create(&core.create(root));
+  }
+  const auto count_after_moving = [&](std::size_t moved) {
+    for (detail::Node* root : std::span{roots}.first(moved)) {
+      root->row->mark_dirty(root->slot);
+    }
+    recomputed.clear();
+    core.rows.settle(core.hierarchy);
+    detail::propagate(core.rows, core.hierarchy, nullptr, record_compose);
+    return recomputed.size();
+  };
+  EXPECT_EQ(count_after_moving(0), 3000U);
+  for (const std::size_t moved : {0U, 1U, 500U, 2U, 1000U, 0U, 40U}) {
+    EXPECT_EQ(count_after_moving(moved), 3 * moved);
+  }
+}
+
+TEST(Update, TheWidestInstructionsGiveTheBitsOfTheBaseline) {
+  if (detail::fastest_compose() == detail::compose_baseline) {
+    GTEST_SKIP() << "this CPU has only the baseline";
+  }
+  constexpr std::uint32_t count = 4096;
+  std::mt19937 random{3};
+  std::vector<Pose> poses(count);
+  std::vector<detail::WorldMatrix> parent_worlds(count);
+  std::vector<std::uint32_t> parents(count);
+  std::vector<std::uint32_t> slots(count);
+  for (std::uint32_t slot = 0; slot < count; ++slot) {
+    poses[slot] = random_pose(random);
+    parent_worlds[slot].value = matrix_of(random_pose(random));
+    parents[slot] = static_cast<std::uint32_t>(random() % count);
+    slots[slot] = slot;
+  }
+  std::shuffle(slots.begin(), slots.end(), random);
+
+  const auto run = [&](detail::Compose compose) {
+    std::vector<detail::WorldMatrix> worlds(count);
+    compose({slots.data(), count, poses.data(), parents.data(), parent_worlds.data(), worlds.data()});
+    EXPECT_TRUE(is_near(worlds[9].value, glm::dmat4{parent_worlds[parents[9]].value} * matrix_of(poses[9])));
+    const auto bytes = std::as_bytes(std::span{worlds});
+    return std::vector(bytes.begin(), bytes.end());
+  };
+  EXPECT_TRUE(run(detail::compose_baseline) == run(detail::fastest_compose()));
+}
+
+}  // namespace
+}  // namespace weft::test
