@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(weft VERSION 0.1.0 DESCRIPTION "A fiber runtime for game engines" LANGUAGES CXX ASM)
 
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 include(cmake/options.cmake)
 include(cmake/layers.cmake)

@@ -39,6 +39,14 @@ macro(weft_leave_out part reason)
   return()
 endmacro()
 
+# Finds a package, or ends the calling CMakeLists.txt and names the Debian package that has it.
+macro(weft_find_or_leave_out part package debian_package)
+  find_package(${package} QUIET)
+  if(NOT ${package}_FOUND)
+    weft_leave_out("${part}" "${package} was not found (Debian: ${debian_package})")
+  endif()
+endmacro()
+
 # Adds each wanted layer that can be built, lists them in weft_built_layers, and makes weft::weft of them.
 function(weft_add_layers)
   set(wanted ${weft_all_layers})

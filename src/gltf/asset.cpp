@@ -1,0 +1,35 @@
+#include <weft/gltf/asset.hpp>
+
+#include <cstddef>
+
+namespace weft::gltf {
+
+std::vector<std::uint32_t> list_nodes(const Asset& asset, const Scene& scene) {
+  std::vector<std::uint32_t> nodes = scene.roots;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const std::vector<std::uint32_t>& children = asset.nodes[nodes[i]].children;
+    nodes.insert(nodes.end(), children.begin(), children.end());
+  }
+  return nodes;
+}
+
+std::uint64_t count_triangles(const Asset& asset, const Scene& scene) {
+  std::vector<std::uint64_t> uses(asset.meshes.size());
+  for (const std::uint32_t node : list_nodes(asset, scene)) {
+    if (const std::optional<std::uint32_t> mesh = asset.nodes[node].mesh) {
+      ++uses[*mesh];
+    }
+  }
+
+  std::uint64_t triangles = 0;
+  for (std::size_t mesh = 0; mesh < uses.size(); ++mesh) {
+    for (const Primitive& primitive : asset.meshes[mesh].primitives) {
+      if (primitive.topology == Topology::triangles) {
+        triangles += uses[mesh] * (primitive.indices.size() / 3);
+      }
+    }
+  }
+  return triangles;
+}
+
+}  // namespace weft::gltf

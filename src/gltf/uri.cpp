@@ -1,0 +1,64 @@
+#include "gltf/uri.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include <tiny_gltf.h>
+#include <uriparser/Uri.h>
+
+#include "gltf/errors.hpp"
+
+namespace weft::gltf::detail {
+namespace {
+
+// tinygltf's decoder is for web forms: it would turn "a+b.bin" into "a b.bin".
+std::string percent_decode(std::string_view encoded) {
+  std::string text{encoded};
+  const char* const end = uriUnescapeInPlaceExA(text.data(), /*plusToSpace=*/URI_FALSE, URI_BR_DONT_TOUCH);
+  text.resize(static_cast<std::size_t>(end - text.data()));
+  return text;
+}
+
+std::vector<std::byte> to_bytes(const auto& characters) {
+  const auto bytes = std::as_bytes(std::span{characters});
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace
+
+bool is_data_uri(std::string_view uri) { return uri.starts_with("data:"); }
+
+Result<std::vector<std::byte>> decode_data_uri(std::string_view uri) {
+  const std::size_t comma = uri.find(',');
+  if (comma == std::string_view::npos) {
+    return error("its data URI has no comma");
+  }
+  const std::string payload = percent_decode(uri.substr(comma + 1));
+  if (!uri.substr(0, comma).ends_with(";base64")) {
+    return to_bytes(payload);
+  }
+
+  // tinygltf knows only a few media types, and Weft goes by the content anyway.
+  std::vector<unsigned char> decoded;
+  std::string media_type;
+  if (!tinygltf::DecodeDataURI(&decoded, media_type, "data:application/octet-stream;base64," + payload, 0,
+                               /*checkSize=*/false)) {
+    return error("its data URI is not valid base64");
+  }
+  return to_bytes(decoded);
+}
+
+Result<std::filesystem::path> resolve_uri(std::string_view uri, const std::filesystem::path& folder) {
+  // Exporters on Windows write backslashes, and the specification recommends taking them for slashes.
+  std::string text = percent_decode(uri);
+  std::replace(text.begin(), text.end(), '\\', '/');
+
+  const std::size_t separator = uri.find_first_of(":/\\");
+  const bool has_scheme = separator != std::string_view::npos && uri[separator] == ':';
+  if (has_scheme || text.empty() || text.front() == '/' || text.find('\0') != std::string::npos) {
+    return error("the URI \"", excerpt(uri), "\" is neither data nor a relative path");
+  }
+  return folder / std::filesystem::path{std::u8string{text.begin(), text.end()}}.lexically_normal();
+}
+
+}  // namespace weft::gltf::detail
