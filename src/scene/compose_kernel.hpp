@@ -26,6 +26,9 @@ class ComposeKernel {
     const ComposeBatch batch = shared;  // a copy, which the stores to matrices cannot alias
     for (std::size_t i = 0; i < batch.count; i += Simd::width) {
       const std::uint32_t* slots = batch.slots + i;
+      if (i + lookahead < batch.count) {
+        prefetch(batch, slots + lookahead);
+      }
       const Basis basis = local_basis(batch.poses, slots);
       multiply<0>(batch, slots, basis);
       multiply<1>(batch, slots, basis);
@@ -55,6 +58,17 @@ class ComposeKernel {
   static constexpr std::size_t position_quad = 0;
   static constexpr std::size_t rotation_quad = 3;
   static constexpr std::size_t scale_quad = 6;
+
+  /// Sparse changes, and rows whose order has been stirred by edits, defeat the CPU's own prefetching.
+  static constexpr std::size_t lookahead = 2 * compose_width;
+
+  WEFT_ALWAYS_INLINE static void prefetch(const ComposeBatch& batch, const std::uint32_t* slots) noexcept {
+    for (std::size_t i = 0; i < Simd::width; ++i) {
+      __builtin_prefetch(&batch.poses[slots[i]]);
+      __builtin_prefetch(&batch.worlds[slots[i]]);
+      __builtin_prefetch(&batch.parent_worlds[batch.parents[slots[i]]]);
+    }
+  }
 
   template <class T>
   WEFT_ALWAYS_INLINE static Vector load(const T& first, const T& last, std::size_t offset) noexcept {
