@@ -8,3 +8,4 @@ weft_add_layer(gltf
   materials.cpp meshes.cpp nodes.cpp resources.cpp schema.cpp skins.cpp uri.cpp)
 target_link_libraries(weft_gltf PRIVATE
   TinyGLTF::TinyGLTF Stb::Stb uriparser::uriparser $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+set_target_properties(weft_gltf PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)

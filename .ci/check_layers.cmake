@@ -1,0 +1,60 @@
+# Usage: cmake [-DROOT=folder] -P .ci/check_layers.cmake
+# Fails if a layer includes what cmake/layers.cmake does not allow it, or if the library goes round its
+# atomics layer.
+
+cmake_minimum_required(VERSION 3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/../cmake/layers.cmake)
+if(NOT ROOT)
+  cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH ROOT)
+endif()
+
+# The leading space keeps CMake from wrapping the line.
+function(complain file what)
+  message(SEND_ERROR " ${file} ${what}")
+endfunction()
+
+function(check_includes file layer)
+  weft_layer_closure(allowed ${layer})
+  set(forbidden "\\.\\./")
+  foreach(other IN LISTS weft_all_layers)
+    if(NOT other IN_LIST allowed)
+      list(APPEND forbidden "weft/${other}[./]" "${other}/" ${weft_${other}_public_headers})
+    endif()
+    if(NOT other STREQUAL layer OR file MATCHES "^include/")
+      list(APPEND forbidden ${weft_${other}_private_headers})
+    endif()
+  endforeach()
+  list(JOIN forbidden "|" forbidden)
+
+  file(READ ${ROOT}/${file} text)
+  string(REGEX MATCHALL "\n[ \t]*#[ \t]*include[ \t]*[<\"](${forbidden})[^>\"]*" lines "\n${text}")
+  foreach(line IN LISTS lines)
+    string(REGEX REPLACE ".*[<\"]" "" header "${line}")
+    complain(${file} "may not include ${header}")
+  endforeach()
+endfunction()
+
+function(check_atomics file)
+  file(READ ${ROOT}/${file} text)
+  string(REGEX REPLACE "//[^\n]*" "" code "${text}")
+  if(code MATCHES "std::atomic|<atomic>" AND NOT file STREQUAL "include/weft/base/atomic.hpp")
+    complain(${file} "names std::atomic, and should use <weft/base/atomic.hpp>")
+  endif()
+endfunction()
+
+file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/include/*.[ch]pp ${ROOT}/src/*.[ch]pp ${ROOT}/tests/*.[ch]pp)
+if(NOT files)
+  message(FATAL_ERROR "There is no code in ${ROOT}")
+endif()
+
+foreach(file IN LISTS files)
+  string(REGEX REPLACE "^(include/weft|src|tests)/([^./]+).*" "\\2" layer ${file})
+  if(layer IN_LIST weft_all_layers)
+    check_includes(${file} ${layer})
+  elseif(NOT file MATCHES "^tests/")
+    complain(${file} "is in no layer")
+  endif()
+  if(NOT file MATCHES "^tests/")
+    check_atomics(${file})
+  endif()
+endforeach()

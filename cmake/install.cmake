@@ -1,0 +1,26 @@
+# What `cmake --install` copies. Each layer has a targets file of its own, so that a user who lacks one layer's
+# dependencies can still have the others.
+
+include(CMakePackageConfigHelpers)
+
+set(weft_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
+
+foreach(layer IN LISTS weft_built_layers)
+  install(TARGETS weft_${layer} EXPORT weft-${layer}-targets)
+  install(EXPORT weft-${layer}-targets NAMESPACE weft:: DESTINATION ${weft_package_dir})
+  # A layer whose types are all private has no headers to install.
+  install(FILES include/weft/${layer}.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft OPTIONAL)
+  install(DIRECTORY include/weft/${layer} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft OPTIONAL)
+endforeach()
+
+if(TARGET weft-sandbox AND BUILD_SHARED_LIBS)
+  file(RELATIVE_PATH weft_bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(weft-sandbox PROPERTIES INSTALL_RPATH $ORIGIN/${weft_bin_to_lib})
+endif()
+
+configure_file(cmake/weft-config.cmake.in weft-config.cmake @ONLY)
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/weft-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/weft-config.cmake ${PROJECT_BINARY_DIR}/weft-config-version.cmake
+              cmake/layers.cmake cmake/FindStb.cmake
+        DESTINATION ${weft_package_dir})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -1,0 +1,11 @@
+# Each source file here is a whole program, and a test that passes when it exits with 0.
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(example_${name} ${source})
+  weft_set_build_flags(example_${name})
+  target_link_libraries(example_${name} PRIVATE weft::weft)
+  add_test(NAME example_${name} COMMAND example_${name})
+  set_tests_properties(example_${name} PROPERTIES TIMEOUT 300)
+endforeach()

@@ -1,0 +1,42 @@
+# shellcheck shell=bash disable=SC2034 # the scripts that source this file use its lists
+# The Debian packages that Weft needs, and how they get installed.
+
+build_packages=(
+  g++ cmake ninja-build
+  libglm-dev libtinygltf-dev nlohmann-json3-dev libstb-dev liburiparser-dev
+  libcli11-dev libfmt-dev libxxhash-dev
+)
+test_packages=(libgtest-dev libgmock-dev)
+benchmark_packages=(libbenchmark-dev libtbb-dev libboost-context1.81-dev libboost-fiber1.81-dev)
+
+# install_packages PACKAGE...
+# Installs those that are missing, after naming them. It writes to standard error only.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu, so install the equivalents of these yourself: $*" >&2
+    return
+  fi
+
+  local package missing=()
+  for package in "$@"; do
+    if [[ $(dpkg-query --show --showformat '${db:Status-Status} ' "$package" 2>/dev/null) != installed* ]]; then
+      missing+=("$package")
+    fi
+  done
+  if ((${#missing[@]} == 0)); then
+    return
+  fi
+
+  echo "Installing with apt-get: ${missing[*]}" >&2
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "That needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    apt=(sudo "${apt[@]}")
+  fi
+  # One broken third-party source fails the update, and need not stop the install.
+  "${apt[@]}" update </dev/null >&2 || echo "apt-get update failed; trying with the lists at hand." >&2
+  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" </dev/null >&2
+}

@@ -1,0 +1,10 @@
+# A user's project. It sets no language level and finds no dependency of Weft's: the package must do both.
+
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES CXX)
+
+find_package(weft 0.1 REQUIRED ${COMPONENTS})
+
+add_executable(program ${PROGRAM}.cpp)
+target_link_libraries(program PRIVATE weft::${LAYER})
+add_custom_target(run COMMAND program WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,0 +1,25 @@
+# What the scripts in this folder share.
+
+file(REMOVE_RECURSE ${SCRATCH})
+set(configure ${CMAKE_COMMAND} -G ${GENERATOR} -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS=${FLAGS})
+
+# expect(SUCCESS|FAILURE [SAYING text...] COMMAND command...)
+function(expect outcome)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SAYING;COMMAND")
+  execute_process(COMMAND ${arg_COMMAND} RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  set(actual FAILURE)
+  if(status EQUAL 0)
+    set(actual SUCCESS)
+  endif()
+  if(NOT actual STREQUAL outcome)
+    message(FATAL_ERROR "Expected ${outcome} of ${arg_COMMAND}, which ended with ${status}:\n${output}")
+  endif()
+
+  string(REGEX REPLACE "[ \n]+" " " unwrapped "${output}")
+  foreach(text IN LISTS arg_SAYING)
+    string(FIND "${unwrapped}" "${text}" position)
+    if(position EQUAL -1)
+      message(FATAL_ERROR "Expected '${text}' from ${arg_COMMAND}:\n${output}")
+    endif()
+  endforeach()
+endfunction()
