@@ -32,13 +32,13 @@ const char* find_fault(const AnimationChannel& channel) {
   if (channel.values.size() != channel.times.size() * values_per_key) {
     return "needs one value for each time, or three for a cubic spline";
   }
-  if (!std::all_of(channel.times.begin(), channel.times.end(), finite_time)) {
+  if (!std::ranges::all_of(channel.times, finite_time)) {
     return "has a time that is not finite";
   }
-  if (!std::is_sorted(channel.times.begin(), channel.times.end())) {
+  if (!std::ranges::is_sorted(channel.times)) {
     return "has times out of order";
   }
-  if (!std::all_of(channel.values.begin(), channel.values.end(), finite_value)) {
+  if (!std::ranges::all_of(channel.values, finite_value)) {
     return "has a value that is not finite";
   }
   return nullptr;
@@ -121,7 +121,7 @@ Result<CompiledClip> CompiledClip::compile(const AnimationClip& clip) {
   for (std::size_t index = 0; index < clip.channels.size(); ++index) {
     const AnimationChannel& channel = clip.channels[index];
     const char* fault = find_fault(channel);
-    if (!fault && !targets.emplace(channel.node, channel.path).second) {
+    if (fault == nullptr && !targets.emplace(channel.node, channel.path).second) {
       fault = "drives the same part of the same node as an earlier one";
     }
     if (fault) {

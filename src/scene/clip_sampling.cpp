@@ -57,7 +57,7 @@ Float4 sinc(Float4 x) noexcept {
   const Float4 x2 = x * x;
   const Float4 x4 = x2 * x2;
   return (1.0f - x2 * (1.0f / 6)) +
-         x4 * ((1.0f / 120 - x2 * (1.0f / 5040)) + x4 * (1.0f / 362880 - x2 * (1.0f / 39916800)));
+         x4 * ((1.0f / 120 - x2 * (1.0f / 5040)) + x4 * (1.0f / 362880 - x2 * (1.0f / 39916800.0f)));
 }
 
 /// A rotation that has no direction, as when a spline passes through zero, becomes identity.

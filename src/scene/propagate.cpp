@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <numeric>
 #include <span>
 
 namespace weft::detail {
@@ -32,6 +33,19 @@ std::uint64_t pack_flags(const std::uint8_t* flags) noexcept {
   return bits;
 }
 
+/// Writes `first` plus the position of each set bit to `slots`, and returns how many that was.
+std::size_t list_slots(std::uint64_t bits, std::uint32_t first, std::uint32_t* slots) noexcept {
+  if (bits == ~std::uint64_t{0}) {  // the usual case in an animated scene, and one that vectorises
+    std::iota(slots, slots + flag_group, first);
+    return flag_group;
+  }
+  std::size_t count = 0;
+  for (; bits != 0; bits &= bits - 1) {
+    slots[count++] = first + static_cast<std::uint32_t>(std::countr_zero(bits));
+  }
+  return count;
+}
+
 /// Calls `visit` on batches of the dirty slots in groups [begin, end), and returns how many those were.
 /// A batch is padded, by repeating its last slot, to a multiple of compose_width.
 template <class Visit>
@@ -43,9 +57,7 @@ std::size_t for_each_dirty_batch(const Row& row, std::size_t begin, std::size_t 
     std::size_t count = 0;
     for (; group < end && count < batch_size; ++group) {
       const auto first = static_cast<std::uint32_t>(group * flag_group);
-      for (std::uint64_t bits = pack_flags(&row.dirty[first]); bits != 0; bits &= bits - 1) {
-        slots[count++] = first + static_cast<std::uint32_t>(std::countr_zero(bits));
-      }
+      count += list_slots(pack_flags(&row.dirty[first]), first, &slots[count]);
     }
     total += count;
     for (; count % compose_width != 0; ++count) {
@@ -116,7 +128,7 @@ Inherited pass_down(const Row& row, std::size_t changed, Row& below, const Hiera
 }
 
 void clear_flags(Row& row) noexcept {
-  std::fill(row.dirty.begin(), row.dirty.end(), 0);
+  std::ranges::fill(row.dirty, 0);
   row.edited.store(false, relaxed);  // pairs with nothing: see Row::mark_dirty()
 }
 

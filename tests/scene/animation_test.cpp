@@ -22,7 +22,7 @@ float gap(glm::quat actual, glm::vec4 expected) {
 class Animation : public testing::Test {
  protected:
   Animation() {
-    std::generate(nodes.begin(), nodes.end(), [&] { return graph.create(); });
+    std::ranges::generate(nodes, [&] { return graph.create(); });
   }
 
   /// The pose of node 0 after a clip of one channel has been applied.

@@ -147,7 +147,7 @@ TEST(SceneGraph, OfTwoReparentsThatWouldFormACycleExactlyOneFails) {
   constexpr std::size_t rounds = 2000;
   SceneGraph graph;
   std::vector<Transform> nodes(2 * rounds);
-  std::generate(nodes.begin(), nodes.end(), [&] { return graph.create(); });
+  std::ranges::generate(nodes, [&] { return graph.create(); });
   std::vector<int> succeeded(nodes.size());
   std::barrier together{2};
   on_threads(2, [&](std::size_t side) {
@@ -183,7 +183,7 @@ TEST(SceneGraph, ADeepChainCanBeJoinedFromPiecesAndTurnedOver) {
   while (chain.size() <= deep) {
     std::vector<Transform> piece = make_chain(graph, 2);
     ASSERT_TRUE(piece[0].set_parent(chain.back()));
-    std::move(piece.begin(), piece.end(), std::back_inserter(chain));
+    std::ranges::move(piece, std::back_inserter(chain));
   }
   graph.update();
   EXPECT_EQ(world_position(chain.back()).x, chain.size());
@@ -200,11 +200,11 @@ TEST(SceneGraph, AHostOfChildrenFollowAndOutliveTheirParent) {
   SceneGraph graph;
   Transform parent = at_x(graph.create(), 10);
   std::vector<Transform> children(wide);
-  std::generate(children.begin(), children.end(), [&] { return at_x(graph.create(parent), 1); });
+  std::ranges::generate(children, [&] { return at_x(graph.create(parent), 1); });
   const auto all_at = [&](float x) {
     graph.update();
-    return std::all_of(children.begin(), children.end(),
-                       [&](const Transform& child) { return world_position(child).x == x; });
+    return std::ranges::all_of(children,
+                               [&](const Transform& child) { return world_position(child).x == x; });
   };
   EXPECT_TRUE(all_at(11));
   parent = {};
@@ -244,7 +244,7 @@ void during_update(FunctionRef<void(SceneGraph&, Transform&)> misuse) {
   } intruder;
   SceneGraph graph{{.scheduler = &intruder}};
   std::vector<Transform> nodes(10'000);
-  std::generate(nodes.begin(), nodes.end(), [&] { return graph.create(); });
+  std::ranges::generate(nodes, [&] { return graph.create(); });
   intruder.intrude = [&] { misuse(graph, nodes[0]); };
   graph.update();
 }

@@ -244,7 +244,7 @@ TEST(Update, TheWidestInstructionsGiveTheBitsOfTheBaseline) {
     parents[slot] = static_cast<std::uint32_t>(random() % count);
     slots[slot] = slot;
   }
-  std::shuffle(slots.begin(), slots.end(), random);
+  std::ranges::shuffle(slots, random);
 
   const auto run = [&](detail::Compose compose) {
     std::vector<detail::WorldMatrix> worlds(count);
