@@ -4,6 +4,7 @@
 
 namespace weft::gltf::detail {
 namespace {
+namespace shapes {
 
 using Kind = Shape::Kind;
 
@@ -143,9 +144,10 @@ constexpr std::array content{list("buffers", entry<buffer>),     list("bufferVie
                              list("textures", entry<texture>),   list("materials", entry<material>),
                              list("cameras", entry<camera>),     list("animations", entry<animation>)};
 
+}  // namespace shapes
 }  // namespace
 
-const Shape& preamble_shape() noexcept { return entry<preamble>; }
-const Shape& content_shape() noexcept { return entry<content>; }
+const Shape& preamble_shape() noexcept { return shapes::entry<shapes::preamble>; }
+const Shape& content_shape() noexcept { return shapes::entry<shapes::content>; }
 
 }  // namespace weft::gltf::detail
