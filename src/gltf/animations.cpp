@@ -38,7 +38,7 @@ Result<void> check_keys(const AnimationChannel& channel) {
     return error("it has no keys");
   }
   // Equal times break the specification too, but exporters write them for a jump, and their meaning is clear.
-  if (const auto early = std::is_sorted_until(times.begin(), times.end()); early != times.end()) {
+  if (const auto early = std::ranges::is_sorted_until(times); early != times.end()) {
     return error("its keys are out of order: key ", early - times.begin(), " is earlier than the one before");
   }
   const std::size_t per_key = channel.interpolation == Interpolation::cubic_spline ? 3 : 1;

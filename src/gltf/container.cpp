@@ -25,8 +25,8 @@ struct ChunkHeader {
   std::uint32_t type;
 };
 
-constexpr std::uint32_t json_chunk = 0x4E4F534A;
-constexpr std::uint32_t binary_chunk = 0x004E4942;
+constexpr std::uint32_t json_type = 0x4E4F534A;
+constexpr std::uint32_t binary_type = 0x004E4942;
 
 struct Chunk {
   std::uint32_t type;
@@ -64,14 +64,14 @@ Result<Container> open_glb(Bytes file) {
   Bytes rest = file.first(header.length).subspan(sizeof header);
   const Result<Chunk> first = take_chunk(rest);
   WEFT_TRY(first);
-  if (first->type != json_chunk) {
+  if (first->type != json_type) {
     return error("the first chunk of the .glb is not JSON");
   }
   Container container{.json = as_text(first->data), .binary_chunk = std::nullopt};
   if (!rest.empty()) {
     const Result<Chunk> second = take_chunk(rest);
     WEFT_TRY(second);
-    if (second->type == binary_chunk) {
+    if (second->type == binary_type) {
       container.binary_chunk = second->data;
     }
   }

@@ -51,7 +51,7 @@ Result<void> check_preamble(Json& root) {
   }
   for (const Json& entry : entries(preamble, "extensionsRequired")) {
     const auto& name = entry.get_ref<const std::string&>();
-    if (std::find(known_extensions.begin(), known_extensions.end(), name) == known_extensions.end()) {
+    if (std::ranges::find(known_extensions, name) == known_extensions.end()) {
       return error("it requires the extension ", excerpt(name), ", which Weft does not support");
     }
   }

@@ -134,7 +134,7 @@ Result<void> conform_object(Json& value, std::span<const Shape> shapes, const Js
   WEFT_TRY(expect(value.is_object(), "an object"));
   auto& members = value.get_ref<Json::object_t&>();
   std::erase_if(members, [&](const auto& member) {
-    return std::none_of(shapes.begin(), shapes.end(), [&](const Shape& s) { return s.name == member.first; });
+    return std::ranges::none_of(shapes, [&](const Shape& s) { return s.name == member.first; });
   });
   for (const Shape& shape : shapes) {
     if (const auto member = members.find(shape.name); member != members.end()) {
@@ -158,7 +158,7 @@ Result<void> conform_value(Json& value, const Shape& shape, const Json& root) {
       return expect(is_float(value), "a number that is finite as a float");
     case Shape::Kind::numbers:
       if (value.is_array() && value.size() == shape.length &&
-          std::all_of(value.begin(), value.end(), is_float)) {
+          std::ranges::all_of(value.get_ref<Json::array_t&>(), is_float)) {
         return {};
       }
       return error(" must be ", shape.length, " numbers that are finite as floats");

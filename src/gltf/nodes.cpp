@@ -32,8 +32,7 @@ Result<Pose> decompose(const glm::dmat4& matrix) {
 
   const glm::dmat3 columns{matrix};
   std::array order{0, 1, 2};
-  std::stable_sort(order.begin(), order.end(),
-                   [&](int a, int b) { return glm::length(columns[a]) > glm::length(columns[b]); });
+  std::ranges::sort(order, {}, [&](int i) { return std::pair{-glm::length(columns[i]), i}; });
   const auto [first, second, third] = order;
   const double longest = glm::length(columns[first]);
   if (longest > std::numeric_limits<float>::max()) {
@@ -120,7 +119,7 @@ Result<void> check_for_cycles(const Asset& asset, const Scene& all_roots) {
   for (const std::uint32_t node : list_nodes(asset, all_roots)) {
     seen[node] = true;
   }
-  auto node = static_cast<std::size_t>(std::find(seen.begin(), seen.end(), false) - seen.begin());
+  auto node = static_cast<std::size_t>(std::ranges::find(seen, false) - seen.begin());
   if (node == seen.size()) {
     return {};
   }
@@ -139,8 +138,8 @@ Result<Scene> convert_scene(const tinygltf::Scene& source, const std::vector<Nod
     }
   }
   std::vector<std::uint32_t> sorted = scene.roots;
-  std::sort(sorted.begin(), sorted.end());
-  if (const auto twice = std::adjacent_find(sorted.begin(), sorted.end()); twice != sorted.end()) {
+  std::ranges::sort(sorted);
+  if (const auto twice = std::ranges::adjacent_find(sorted); twice != sorted.end()) {
     return error("it has nodes[", *twice, "] twice");
   }
   return scene;

@@ -1,9 +1,9 @@
 #include "gltf/resources.hpp"
 
-#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <map>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -142,15 +142,13 @@ Result<std::vector<Bytes>> cut_views(const Document& document,
   return views;
 }
 
-std::vector<std::size_t> images_used_by(std::span<const Material> materials) {
-  std::vector<std::size_t> images;
+std::set<std::size_t> images_used_by(std::span<const Material> materials) {
+  std::set<std::size_t> images;
   for (const Material& material : materials) {
     if (material.base_color_texture) {
-      images.push_back(material.base_color_texture->image);
+      images.insert(material.base_color_texture->image);
     }
   }
-  std::sort(images.begin(), images.end());
-  images.erase(std::unique(images.begin(), images.end()), images.end());
   return images;
 }
 
@@ -181,7 +179,7 @@ Result<Resources> fetch_resources(const Document& document, std::span<const Mate
       buffers[i] = binary_chunk;
     }
   }
-  const std::vector<std::size_t> wanted = images_used_by(materials);
+  const std::set<std::size_t> wanted = images_used_by(materials);
   resources.images.resize(document.images.size());
   for (const std::size_t i : wanted) {
     if (const std::optional<std::string>& uri = document.images[i].uri) {

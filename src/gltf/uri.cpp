@@ -51,7 +51,7 @@ Result<std::vector<std::byte>> decode_data_uri(std::string_view uri) {
 Result<std::filesystem::path> resolve_uri(std::string_view uri, const std::filesystem::path& folder) {
   // Exporters on Windows write backslashes, and the specification recommends taking them for slashes.
   std::string text = percent_decode(uri);
-  std::replace(text.begin(), text.end(), '\\', '/');
+  std::ranges::replace(text, '\\', '/');
 
   const std::size_t separator = uri.find_first_of(":/\\");
   const bool has_scheme = separator != std::string_view::npos && uri[separator] == ':';

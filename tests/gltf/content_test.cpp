@@ -72,7 +72,7 @@ TEST(GltfNodes, AChainOfAnyDepthLoadsAndListsParentsFirst) {
   const Asset asset = loaded(load_files({{"test.gltf", json + "]}"}}));
   const Indices nodes = list_nodes(asset, asset.scenes.at(0));
   EXPECT_EQ(nodes.size(), depth);
-  EXPECT_TRUE(std::is_sorted(nodes.rbegin(), nodes.rend()));
+  EXPECT_TRUE(std::ranges::is_sorted(nodes, std::greater{}));
 }
 
 TEST(GltfScenes, TheDefaultIsTheOneNamedOrElseTheFirst) {

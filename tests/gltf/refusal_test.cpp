@@ -247,8 +247,7 @@ void expect_sound(const Result<Asset>& result) {
   for (const Mesh& mesh : asset.meshes) {
     for (const Primitive& primitive : mesh.primitives) {
       const VertexSet& vertices = asset.vertex_sets.at(primitive.vertex_set);
-      EXPECT_LT(*std::max_element(primitive.indices.begin(), primitive.indices.end()),
-                vertices.positions.size());
+      EXPECT_LT(*std::ranges::max_element(primitive.indices), vertices.positions.size());
       EXPECT_EQ(vertices.joints.size(), vertices.weights.size());
     }
   }
