@@ -1,0 +1,68 @@
+#include "crowd.hpp"
+
+#include <cmath>
+
+#define XXH_INLINE_ALL  // NOLINT(readability-identifier-naming): xxHash's name
+#include <xxhash.h>
+
+namespace sandbox {
+namespace {
+
+template <class T>
+std::uint64_t hash_of(const T& value) {
+  return XXH64(&value, sizeof value, 0);
+}
+
+}  // namespace
+
+void Crowd::populate(std::span<const Model> models, std::size_t copies, Tally& placed) {
+  instances_.resize(models.size() * copies);
+  const auto side = static_cast<std::size_t>(std::ceil(std::sqrt(instances_.size())));
+  const auto at = [&](std::size_t column, std::size_t row) -> const Instance* {
+    const bool inside = column < side && row < side && row * side + column < instances_.size();
+    return inside ? &instances_[row * side + column] : nullptr;
+  };
+
+  // In order, and so in one job: the graph then keeps the nodes of instances that run together side by side.
+  for (std::size_t index = 0; index < instances_.size(); ++index) {
+    const std::size_t column = index % side;
+    const std::size_t row = index / side;
+    Instance& instance = instances_[index];
+    instance.model = &models[index % models.size()];
+    instance.root = graph_.create();
+    instance.nodes = instantiate(*instance.model, graph_, instance.root);
+    instance.neighbours = {at(column - 1, row), at(column + 1, row), at(column, row - 1),
+                           at(column, row + 1)};
+    begin_wandering(instance, glm::vec2{column, row} * spacing, hash_of(std::uint64_t{index}));
+    ++placed;
+  }
+  graph_.update();
+}
+
+void Crowd::run_frame() {
+  weft::parallel_for(instances_.size(), [&](std::size_t begin, std::size_t end) {
+    weft::Counter behaviours;
+    for (Instance& instance : std::span{instances_}.subspan(begin, end - begin)) {
+      weft::spawn(behaviours, {.name = "wander"}, [&instance] { wander(instance); });
+    }
+    behaviours.wait();
+  });
+  graph_.update();
+}
+
+std::uint64_t Crowd::state_hash() const {
+  weft::detail::Atomic<std::uint64_t> total{0};
+  weft::parallel_for(instances_.size(), [&](std::size_t begin, std::size_t end) {
+    std::uint64_t sum = 0;  // where an exclusive or would let equal matrices cancel
+    for (const Instance& instance : std::span{instances_}.subspan(begin, end - begin)) {
+      sum += hash_of(instance.root.world_matrix());
+      for (const weft::Transform& node : instance.nodes) {
+        sum += hash_of(node.world_matrix());
+      }
+    }
+    total += sum;
+  });
+  return total;
+}
+
+}  // namespace sandbox

@@ -1,0 +1,61 @@
+// weft-sandbox: loads glTF scenes and animates copies of them, as frames of fiber jobs.
+#include <cstdio>
+#include <exception>
+#include <new>
+#include <string>
+#include <variant>
+
+#include <weft/jobs.hpp>
+
+#include "options.hpp"
+#include "pose_dump.hpp"
+#include "report.hpp"
+#include "simulation.hpp"
+
+namespace sandbox {
+namespace {
+
+/// What to print on standard output.
+weft::Result<std::string> run(const Options& options) {
+  if (options.renderer == Renderer::vulkan) {
+    return weft::Error{"this build has no Vulkan renderer: use --renderer none"};
+  }
+  weft::Scheduler scheduler{{.workers = options.workers}};
+  if (options.dump_pose) {
+    return dump_pose(scheduler, options);
+  }
+  const weft::Result<Report> report = simulate(scheduler, options);
+  if (!report) {
+    return report.error();
+  }
+  return options.json ? format_json(*report) : format_summary(*report);
+}
+
+ExitStatus fail(const char* message) {
+  std::fprintf(stderr, "weft-sandbox: %s\n", message);
+  return ExitStatus::failed;
+}
+
+ExitStatus run_command(int argc, const char* const* argv) try {
+  const std::variant<Options, ExitStatus> parsed = parse_options(argc, argv);
+  if (const auto* status = std::get_if<ExitStatus>(&parsed)) {
+    return *status;
+  }
+  const weft::Result<std::string> output = run(std::get<Options>(parsed));
+  if (!output) {
+    return fail(output.error().message.c_str());
+  }
+  if (std::fputs(output->c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+    return fail("standard output could not be written");
+  }
+  return ExitStatus::success;
+} catch (const std::bad_alloc&) {
+  return fail("out of memory");
+} catch (const std::exception& error) {
+  return fail(error.what());
+}
+
+}  // namespace
+}  // namespace sandbox
+
+int main(int argc, char** argv) { return static_cast<int>(sandbox::run_command(argc, argv)); }

@@ -1,0 +1,36 @@
+// The command line.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <variant>
+#include <vector>
+
+namespace sandbox {
+
+enum class ExitStatus : std::uint8_t { success = 0, failed = 1, wrong_call = 2 };
+
+enum class Renderer : std::uint8_t { none, vulkan };
+
+struct Options {
+  /// None means the built-in scene.
+  std::vector<std::filesystem::path> scenes;
+  /// Copies of each scene.
+  std::uint32_t instances = 1;
+  std::uint32_t frames = 600;
+  /// 0 means one for each core.
+  std::uint32_t workers = 0;
+  Renderer renderer = Renderer::none;
+  bool json = false;
+
+  bool dump_pose = false;
+  /// None means the rest pose.
+  std::optional<std::uint32_t> animation;
+  float time = 0;
+};
+
+/// The options; or, once help or a complaint has been printed, the status to exit with.
+std::variant<Options, ExitStatus> parse_options(int argc, const char* const* argv);
+
+}  // namespace sandbox

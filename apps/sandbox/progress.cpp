@@ -1,0 +1,32 @@
+#include "progress.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <string>
+
+#include <fmt/core.h>
+
+namespace sandbox {
+
+Progress::Progress() : on_terminal_{isatty(STDERR_FILENO) != 0} {}
+
+Progress::~Progress() {
+  if (width_ != 0) {
+    std::fprintf(stderr, "\r%*s\r", static_cast<int>(width_), "");
+  }
+}
+
+void Progress::show(std::string_view activity, std::size_t done, std::size_t total) {
+  if (!on_terminal_ || Clock::now() < next_draw_) {
+    return;
+  }
+  next_draw_ += interval * (1 + (Clock::now() - next_draw_) / interval);
+  const std::chrono::duration<double> elapsed = Clock::now() - start_;
+  const std::string line = fmt::format("{} {} of {} ({:.1f} s)", activity, done, total, elapsed.count());
+  width_ = std::max(width_, line.size());
+  fmt::print(stderr, "\r{:<{}}", line, width_);
+}
+
+}  // namespace sandbox

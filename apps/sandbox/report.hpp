@@ -1,0 +1,29 @@
+// What a run measured, for a person and for a program.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace sandbox {
+
+struct Report {
+  std::vector<std::string> scenes;
+  // Totals over all scenes and their copies.
+  std::size_t instances = 0;
+  std::size_t nodes = 0;
+  std::uint64_t triangles = 0;
+
+  std::size_t frames = 0;
+  std::size_t workers = 0;
+  double load_ms = 0;
+  double median_frame_ms = 0;
+  double p99_frame_ms = 0;
+  std::uint64_t state_hash = 0;
+};
+
+std::string format_summary(const Report& report);
+std::string format_json(const Report& report);
+
+}  // namespace sandbox

@@ -1,0 +1,274 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+
+#include <weft/base/check.hpp>
+#include <weft/base/platform.hpp>
+
+#include "sandbox/program.hpp"
+
+namespace weft::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Arguments = std::vector<std::string>;
+using nlohmann::json;
+
+constexpr bool slow_build = WEFT_ASAN != 0 || WEFT_TSAN != 0 || detail::checked_build;
+
+/// Runs a call that must succeed, say nothing on standard error and print only JSON.
+json run_json(Arguments arguments) {
+  const Outcome outcome = run_sandbox(std::move(arguments));
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.err, "");
+  return json::parse(outcome.out);
+}
+
+void expect_failure(const Arguments& arguments, int status, const Arguments& phrases) {
+  SCOPED_TRACE(testing::PrintToString(arguments));
+  const Outcome outcome = run_sandbox(arguments);
+  EXPECT_EQ(outcome.status, status);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_TRUE(outcome.err.starts_with("weft-sandbox: ")) << outcome.err;
+  for (const std::string& phrase : phrases) {
+    EXPECT_NE(outcome.err.find(phrase), std::string::npos) << "no '" << phrase << "' in: " << outcome.err;
+  }
+}
+
+void expect_one_hash_on_any_worker_count(Arguments arguments) {
+  arguments.insert(arguments.end(),
+                   {"--instances", slow_build ? "150" : "1000", "--frames", slow_build ? "20" : "300",
+                    "--renderer", "none", "--json", "--workers", "1"});
+  const json alone = run_json(arguments);
+  for (const int workers : {2, 8}) {
+    arguments.back() = std::to_string(workers);
+    const json together = run_json(arguments);
+    EXPECT_EQ(together["workers"], workers);
+    EXPECT_EQ(together["state_hash"], alone["state_hash"]) << "on " << workers << " workers";
+  }
+}
+
+void expect_same_nodes(const json& actual, const json& expected) {
+  ASSERT_EQ(actual.size(), expected.size());
+  for (const auto& node : expected.items()) {
+    const json& matrix = actual.at(node.key());
+    ASSERT_EQ(matrix.size(), 16U);
+    for (std::size_t i = 0; i < 16; ++i) {
+      const double wanted = node.value()[i];
+      ASSERT_NEAR(matrix[i], wanted, 2e-4 * std::max(1.0, std::abs(wanted))) << "node " << node.key();
+    }
+  }
+}
+
+/// Public sample scenes, which are kept beside the repository and not in it.
+class SampleScenes : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!fs::is_directory(folder)) {
+      GTEST_SKIP() << "there are no sample scenes in " << folder;
+    }
+  }
+
+  const fs::path folder = WEFT_SAMPLE_SCENES;
+};
+
+TEST_F(SampleScenes, EveryPoseMatchesItsReference) {
+  std::size_t poses = 0;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator{folder}) {
+    const fs::path& reference = entry.path();
+    if (!reference.string().ends_with(".expected.json")) {
+      continue;
+    }
+    const json expected = json::parse(std::ifstream{reference});
+    for (const json& pose : expected["poses"]) {
+      Arguments arguments{reference.parent_path() / reference.stem().stem(), "--dump-pose"};
+      if (!pose["animation"].is_null()) {
+        arguments.insert(arguments.end(),
+                         {"--animation", pose["animation"].dump(), "--time", pose["time"].dump()});
+      }
+      SCOPED_TRACE(testing::PrintToString(arguments));
+      const json actual = run_json(arguments);
+      EXPECT_EQ(actual["triangles"], expected["triangles"]);
+      expect_same_nodes(actual["nodes"], pose["nodes"]);
+      ++poses;
+    }
+  }
+  EXPECT_GT(poses, 0U);
+}
+
+TEST_F(SampleScenes, RobotsReachOneStateOnAnyNumberOfWorkers) {
+  expect_one_hash_on_any_worker_count({folder / "RobotExpressive/RobotExpressive.glb"});
+}
+
+TEST(BuiltInScene, ReachesOneStateOnAnyNumberOfWorkers) { expect_one_hash_on_any_worker_count({}); }
+
+TEST(BuiltInScene, ChangesWithEveryFrame) {
+  const auto hash_after = [](const char* frames) {
+    return run_json({"--instances", "1", "--frames", frames, "--json"})["state_hash"];
+  };
+  EXPECT_NE(hash_after("1"), hash_after("2"));
+  EXPECT_NE(hash_after("2"), hash_after("3"));
+}
+
+TEST(BuiltInScene, EndsWithASummaryForAPerson) {
+  const Outcome outcome = run_sandbox({"--frames", "2", "--workers", "1"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.err, "");
+  for (const char* phrase :
+       {"Loaded", "1,000 instances", "nodes", "2 frames on 1 worker\n", "median", "p99"}) {
+    EXPECT_NE(outcome.out.find(phrase), std::string::npos) << "no '" << phrase << "' in: " << outcome.out;
+  }
+}
+
+TEST(BuiltInScene, ShowsProgressOnATerminal) {
+  EXPECT_TRUE(shows_on_terminal({"--instances", "10", "--frames", "10000000"}, " of 10000000"));
+}
+
+/// Scene files in a folder of the test's own.
+class OwnFiles : public testing::Test {
+ protected:
+  OwnFiles() {
+    std::string pattern = fs::temp_directory_path() / "weft-sandbox-XXXXXX";
+    detail::check(mkdtemp(pattern.data()) != nullptr, "the test needs a temporary folder");
+    folder = pattern;
+  }
+  ~OwnFiles() override { fs::remove_all(folder); }
+
+  std::string write(const std::string& name, const std::string& text) const {
+    std::ofstream{folder / name, std::ios::binary} << text;
+    return folder / name;
+  }
+
+  /// Node 2 holds node 0, which has a triangle. Node 1 is in no scene. Animation 0 slides nodes 1 and 2 from
+  /// the origin to x = `distance` in two seconds.
+  std::string write_slider(const std::string& name, float distance = 4) const {
+    const std::vector<float> numbers{0, 2, 0, 0, 0, distance, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0};
+    write("slider.bin", {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(float)});
+    return write(name, R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [2]}],
+      "nodes": [{"mesh": 0, "translation": [0, 1, 0]}, {}, {"children": [0]}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 2}}]}],
+      "animations": [{"samplers": [{"input": 0, "output": 1}], "channels": [
+        {"sampler": 0, "target": {"node": 1, "path": "translation"}},
+        {"sampler": 0, "target": {"node": 2, "path": "translation"}}]}],
+      "buffers": [{"uri": "slider.bin", "byteLength": 68}], "bufferViews": [{"buffer": 0, "byteLength": 68}],
+      "accessors": [
+        {"bufferView": 0, "componentType": 5126, "type": "SCALAR", "count": 2, "min": [0], "max": [2]},
+        {"bufferView": 0, "byteOffset": 8, "componentType": 5126, "type": "VEC3", "count": 2},
+        {"bufferView": 0, "byteOffset": 32, "componentType": 5126, "type": "VEC3", "count": 3,
+         "min": [0, 0, 0], "max": [1, 1, 0]}]})");
+  }
+
+  fs::path folder;
+};
+
+TEST_F(OwnFiles, APoseHasTheNodesOfTheDefaultSceneByTheirIndexInTheFile) {
+  const std::string file = write_slider("slider.gltf");
+  for (const auto& [time, x] : {std::pair{"0.5", 1}, {"-3", 0}, {"1e9", 4}}) {
+    const json pose = run_json({file, "--dump-pose", "--animation", "0", "--time", time});
+    EXPECT_EQ(pose["triangles"], 1);
+    expect_same_nodes(pose["nodes"], {{"0", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 1, 0, 1}},
+                                      {"2", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 0, 0, 1}}});
+  }
+}
+
+TEST_F(OwnFiles, TheReportCountsEveryCopyOfEveryScene) {
+  const std::string empty = write("empty.gltf", R"({"asset": {"version": "2.0"}})");
+  const json report =
+      run_json({write_slider("slider.gltf"), empty, "--instances", "010", "--frames", "7", "--json"});
+  EXPECT_EQ(report["instances"], 20);
+  EXPECT_EQ(report["nodes"], 10 * (3 + 1));
+  EXPECT_EQ(report["triangles"], 10);
+  EXPECT_EQ(report["frames"], 7);
+  EXPECT_GE(report["workers"], 1);
+  EXPECT_GT(report["frame_ms"]["median"], 0);
+  EXPECT_GE(report["frame_ms"]["p99"], report["frame_ms"]["median"]);
+}
+
+TEST_F(OwnFiles, TheStateHashFollowsTheAnimation) {
+  const auto hash_with = [&](float distance) {
+    return run_json({write_slider("slider.gltf", distance), "--frames", "5", "--json"})["state_hash"];
+  };
+  EXPECT_EQ(hash_with(4), hash_with(4));
+  EXPECT_NE(hash_with(4), hash_with(5));
+}
+
+TEST_F(OwnFiles, AnyFileNameIsReportedAsValidJson) {
+  const json report = run_json({write_slider("\"a\\\n\xff\u2764.gltf"), "--frames", "1", "--json"});
+  EXPECT_EQ(report["scenes"][0], (folder / "\"a\\\n\ufffd\u2764.gltf").string());
+}
+
+TEST_F(OwnFiles, EveryFileThatCannotBeLoadedIsNamed) {
+  const std::string broken = write("broken.gltf", "{");
+  const std::string missing = folder / "missing.glb";
+  expect_failure({broken, write_slider("slider.gltf"), missing, "--json"}, 1,
+                 {broken, missing, "No such file"});
+  expect_failure({folder}, 1, {folder, "directory"});
+  fs::remove(folder / "slider.bin");
+  expect_failure({folder / "slider.gltf"}, 1, {"slider.gltf", "slider.bin"});
+}
+
+TEST_F(OwnFiles, AFileOverTheSizeLimitIsRefusedUnread) {
+  const std::string huge = write("huge.glb", "");
+  fs::resize_file(huge, std::uintmax_t{1} << 40);  // sparse, and far more than could be read
+  expect_failure({huge}, 1, {huge, "limit"});
+}
+
+TEST_F(OwnFiles, AnAnimationThatTheFileLacksIsBadInput) {
+  expect_failure({write_slider("slider.gltf"), "--dump-pose", "--animation", "1", "--time", "0"}, 1,
+                 {"slider.gltf", "no animation 1", "0 to 0"});
+}
+
+TEST_F(OwnFiles, APoseThatOverflowsIsAnErrorAndNotBrokenJson) {
+  const std::string file = write("vast.gltf", R"({"asset": {"version": "2.0"},
+    "nodes": [{"scale": [1e30, 1, 1], "children": [1]}, {"scale": [1e30, 1, 1]}]})");
+  expect_failure({file, "--dump-pose"}, 1, {"node 1", "too large"});
+}
+
+TEST(CommandLine, AWrongCallNamesItsMistake) {
+  for (const char* option : {"--instances", "--frames", "--workers"}) {
+    for (const char* value : {"-1", "1.5", "nan", "ten", "3x", "99999999", "99999999999999999999999"}) {
+      expect_failure({option, value}, 2, {option, value});
+    }
+    expect_failure({option}, 2, {option});
+  }
+  for (const char* time : {"nan", "inf", "1e99", "soon"}) {
+    expect_failure({"a.glb", "--dump-pose", "--animation", "0", "--time", time}, 2, {"--time", time});
+  }
+  expect_failure({"--instances", "0"}, 2, {"--instances", "from 1 to"});
+  expect_failure({"--frames", "0"}, 2, {"--frames", "from 1 to"});
+  expect_failure({"--renderer", "metal"}, 2, {"--renderer", "metal"});
+  expect_failure({"--fast"}, 2, {"--fast"});
+  expect_failure({""}, 2, {"SCENE", "empty"});
+  expect_failure({"--dump-pose"}, 2, {"one SCENE"});
+  expect_failure({"a.glb", "b.glb", "--dump-pose"}, 2, {"one SCENE"});
+  expect_failure({"a.glb", "--dump-pose", "--frames", "3"}, 2, {"--frames"});
+  expect_failure({"a.glb", "--dump-pose", "--time", "1"}, 2, {"--time", "--animation"});
+  expect_failure({"a.glb", "--dump-pose", "--animation", "0"}, 2, {"--time", "--animation"});
+  expect_failure({"a.glb", "--dump-pose", "--animation", "-1", "--time", "0"}, 2, {"--animation", "-1"});
+  expect_failure({"a.glb", "--animation", "0", "--time", "1"}, 2, {"--dump-pose"});
+}
+
+TEST(CommandLine, TooManyNodesAreRefusedWithTheMostThatFit) {
+  expect_failure({"--instances", "1000000"}, 1, {"limit is 10,000,000", "--instances can be"});
+}
+
+TEST(CommandLine, AskingForVulkanSaysThatTheBuildHasNone) {
+  expect_failure({"--renderer", "vulkan"}, 1, {"no Vulkan renderer", "--renderer none"});
+}
+
+TEST(CommandLine, HelpGoesToStandardOutput) {
+  const Outcome outcome = run_sandbox({"--help"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_NE(outcome.out.find("--dump-pose"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace weft::test
