@@ -15,4 +15,8 @@ inline constexpr std::memory_order release = std::memory_order_release;
 inline constexpr std::memory_order acq_rel = std::memory_order_acq_rel;
 inline constexpr std::memory_order seq_cst = std::memory_order_seq_cst;
 
+/// Keeps the compiler from moving memory accesses across it. It is the cheap half of a pair whose other
+/// half, os::fence_all_threads(), makes it act as a full fence.
+inline void light_fence() noexcept { std::atomic_signal_fence(seq_cst); }
+
 }  // namespace weft::detail

@@ -5,6 +5,10 @@
 
 namespace weft {
 
+namespace detail {
+struct CallSite;
+}
+
 template <class Signature>
 class FunctionRef;
 
@@ -36,6 +40,8 @@ class FunctionRef<R(Args...)> {
   R operator()(Args... args) const { return invoke_(target_, std::forward<Args>(args)...); }
 
  private:
+  friend struct detail::CallSite;
+
   union Target {
     const void* object;
     void (*function)();

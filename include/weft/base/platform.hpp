@@ -2,13 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #define WEFT_NOINLINE [[gnu::noinline]]
 #define WEFT_ALWAYS_INLINE [[gnu::always_inline]] inline
 #define WEFT_COLD [[gnu::cold, gnu::noinline]]
-
-// Finds a thread-local variable with one load, in a shared library too.
-#define WEFT_FAST_TLS [[gnu::tls_model("initial-exec")]]
 
 #if defined(__cpp_exceptions)
 #define WEFT_EXCEPTIONS 1
@@ -34,12 +32,32 @@
 #define WEFT_TSAN 0
 #endif
 
+// Keeps ThreadSanitizer from seeing a function at all, its entry and exit included.
+#if !WEFT_TSAN
+#define WEFT_NO_TSAN
+#elif defined(__clang__)
+#define WEFT_NO_TSAN [[clang::disable_sanitizer_instrumentation]]
+#else
+#define WEFT_NO_TSAN [[gnu::no_sanitize_thread]]
+#endif
+
 namespace weft::detail {
 
 inline constexpr std::size_t cache_line = 64;
 
 /// Tells the processor that this is a spin loop.
 inline void cpu_relax() noexcept { __builtin_ia32_pause(); }
+
+/// A clock for estimates: cheap to read, and only roughly of the rate below.
+inline std::uint64_t cpu_ticks() noexcept { return __builtin_ia32_rdtsc(); }
+inline constexpr std::uint64_t cpu_ticks_per_microsecond = 2500;
+
+inline void prefetch(const void* address) noexcept { __builtin_prefetch(address); }
+
+/// Where the calling function's frame is on the real stack, even when a sanitizer moves its variables.
+WEFT_ALWAYS_INLINE const std::byte* stack_position() noexcept {
+  return static_cast<const std::byte*>(__builtin_frame_address(0));
+}
 
 /// A side effect that costs nothing. The compiler may not merge two calls of a function that has one.
 inline void opaque_side_effect() noexcept { __asm__ volatile(""); }

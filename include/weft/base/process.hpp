@@ -1,13 +1,46 @@
-// The state that every copy of Weft in a process must agree on.
+// The state that every copy of Weft in a process must agree on. A game module may carry a static copy of
+// its own, so no layer keeps process-wide state anywhere but behind this table.
 #pragma once
+
+#include <weft/base/atomic.hpp>
 
 namespace weft::detail {
 
+struct Context;
+struct ExceptionState;
+class JobRuntime;
+class StackPool;
+class Worker;
+
+/// What the layers below the job system may know about the running job.
+struct RunningJob {
+  const char* name = nullptr;
+  /// Lets other jobs run first, and returns true; or returns false where the job may not suspend.
+  bool (*try_yield)() noexcept = nullptr;
+};
+
 /// What Weft knows about one thread.
 struct ThreadState {
-  /// A job may not suspend while this is above zero.
-  unsigned spin_locks_held = 0;
+  unsigned spin_locks_held = 0;  ///< Nothing may suspend while this is above zero.
+  RunningJob* job = nullptr;
+  Worker* worker = nullptr;
+
+  // Null until the thread first meets a fiber.
+  Context* context = nullptr;            ///< The stack that the thread is on.
+  const void* last_stack_end = nullptr;  ///< The low end of the one before, which a switch still writes to.
+  ExceptionState* exceptions = nullptr;  ///< The C++ runtime's record for this thread.
 };
+
+struct Process {
+  ThreadState& (*thread_state)() noexcept;
+  Atomic<StackPool*> stacks{nullptr};
+  Atomic<JobRuntime*> jobs{nullptr};
+};
+
+Process& process() noexcept;
+
+/// Makes this copy of Weft use its host's table. A module calls it before anything else of Weft's.
+void join_process(Process& host) noexcept;
 
 /// The calling thread's state. A job may wake on another thread, so ask again after every wait:
 /// the compiler cannot reuse an earlier answer, even with link-time optimisation.

@@ -1,0 +1,126 @@
+#include "fiber/stack_memory.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "fiber/sanitizers.hpp"
+
+namespace weft::detail::os {
+namespace {
+
+// Guard markers, from Linux 6.13, live in the page table. Unlike mprotect they do not split a mapping,
+// so neighbouring stacks merge into one and vm.max_map_count is no limit.
+constexpr int madv_guard_install = 102;
+constexpr int madv_guard_remove = 103;
+
+std::byte* map(std::size_t size) noexcept {
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  return memory == MAP_FAILED ? nullptr : static_cast<std::byte*>(memory);
+}
+
+/// An emulator may report success and do nothing. A real marker throws away what the page held.
+/// Valgrind does not know of markers, and would itself die on one.
+bool guard_markers_work() noexcept {
+  std::byte* page = sanitizers::under_valgrind() ? nullptr : map(stack_guard_size);
+  if (page == nullptr) {
+    return false;
+  }
+  *page = std::byte{1};
+  const bool work = madvise(page, stack_guard_size, madv_guard_install) == 0 &&
+                    madvise(page, stack_guard_size, madv_guard_remove) == 0 && *page == std::byte{0};
+  munmap(page, stack_guard_size);
+  return work;
+}
+
+bool install_guard(std::byte* guard) noexcept {
+  static const bool use_markers = guard_markers_work();
+  return (use_markers && madvise(guard, stack_guard_size, madv_guard_install) == 0) ||
+         mprotect(guard, stack_guard_size, PROT_NONE) == 0;
+}
+
+/// Reads with no large allocation, since there may be no mapping left to put one in.
+long count_mappings() noexcept {
+  const int file = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
+  std::array<char, 1024> text{};
+  long lines = 0;
+  for (ssize_t size = 0; (size = read(file, text.data(), text.size())) > 0;) {
+    lines += std::count(text.begin(), text.begin() + size, '\n');
+  }
+  close(file);
+  return lines;
+}
+
+long read_setting(const char* path) noexcept {
+  const int file = open(path, O_RDONLY | O_CLOEXEC);
+  std::array<char, 32> text{};
+  const ssize_t size = read(file, text.data(), text.size() - 1);
+  close(file);
+  return size > 0 ? std::strtol(text.data(), nullptr, 10) : -1;
+}
+
+std::string limit_that_was_met() {
+  const long max_mappings = read_setting("/proc/sys/vm/max_map_count");
+  if (max_mappings > 0 && count_mappings() + 8 >= max_mappings) {
+    return "the process has used up vm.max_map_count (" + std::to_string(max_mappings) +
+           "); raise it with `sysctl -w vm.max_map_count=1048576`";
+  }
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    return "the address space is limited to " + std::to_string(limit.rlim_cur >> 20U) +
+           " MiB (RLIMIT_AS); raise it with `ulimit -v`, or ask for a smaller stack_size";
+  }
+  if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    return "writable memory is limited to " + std::to_string(limit.rlim_cur >> 20U) +
+           " MiB (RLIMIT_DATA); raise it with `ulimit -d`, or ask for a smaller stack_size";
+  }
+  if (read_setting("/proc/sys/vm/overcommit_memory") == 2) {
+    return "vm.overcommit_memory is 2, which counts untouched pages; set it to 0, or ask for a smaller "
+           "stack_size";
+  }
+  return "memory or address space has run out; park fewer jobs at once, or ask for a smaller stack_size";
+}
+
+}  // namespace
+
+Result<std::byte*> map_stack(std::size_t size) {
+  std::byte* guard = map(stack_guard_size + size);
+  if (guard != nullptr) {
+    // Before Linux 6.7 MAP_STACK does not imply this, and one touch could commit 2 MiB.
+    madvise(guard, stack_guard_size + size, MADV_NOHUGEPAGE);
+    if (install_guard(guard)) {
+      return guard + stack_guard_size;
+    }
+    munmap(guard, stack_guard_size + size);
+  }
+  return Error{"the system refused another fiber stack: " + limit_that_was_met()};
+}
+
+bool unmap_stack(std::byte* low, std::size_t size) noexcept {
+  return munmap(low - stack_guard_size, stack_guard_size + size) == 0;
+}
+
+void decommit(std::byte* low, std::size_t size) noexcept { madvise(low, size, MADV_DONTNEED); }
+
+std::byte* lowest_committed(std::byte* low, std::size_t size) {
+  const auto page_size = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  std::vector<unsigned char> pages(size / page_size);
+  if (mincore(low, size, pages.data()) != 0) {
+    return low;
+  }
+  const auto first =
+      std::find_if(pages.begin(), pages.end(), [](unsigned char page) { return (page & 1U) != 0; });
+  return low + static_cast<std::size_t>(first - pages.begin()) * page_size;
+}
+
+}  // namespace weft::detail::os
