@@ -1,0 +1,131 @@
+// The typed skin over an untyped job record.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include <weft/base/platform.hpp>
+#include <weft/jobs/options.hpp>
+
+namespace weft {
+class Counter;
+}
+
+namespace weft::detail {
+
+class SchedulerState;
+
+/// The part of a job that holds first its callable and then its result.
+struct JobStorage {
+  alignas(cache_line) std::array<std::byte, 64> bytes;
+};
+
+/// A T in a JobStorage: in place if it fits, else on the heap.
+template <class T>
+class Stored {
+ public:
+  template <class U>
+  static void put(JobStorage& storage, U&& value) {
+    auto* place = reinterpret_cast<Held*>(storage.bytes.data());
+    if constexpr (fits) {
+      std::construct_at(place, std::forward<U>(value));
+    } else {
+      std::construct_at(place, std::make_unique<T>(std::forward<U>(value)));
+    }
+  }
+
+  static void destroy(JobStorage& storage) noexcept { std::destroy_at(&held(storage)); }
+
+  /// Owns the T that was put in `storage`.
+  explicit Stored(JobStorage& storage) noexcept : storage_{storage} {}
+  Stored(const Stored&) = delete;
+  Stored& operator=(const Stored&) = delete;
+  ~Stored() { destroy(storage_); }
+
+  T&& take() const noexcept {
+    if constexpr (fits) {
+      return std::move(held(storage_));
+    } else {
+      return std::move(*held(storage_));
+    }
+  }
+
+ private:
+  static constexpr bool fits = sizeof(T) <= sizeof(JobStorage);  // no type is aligned to more than its size
+  using Held = std::conditional_t<fits, T, std::unique_ptr<T>>;
+
+  static Held& held(JobStorage& storage) noexcept {
+    return *std::launder(reinterpret_cast<Held*>(storage.bytes.data()));
+  }
+
+  JobStorage& storage_;
+};
+
+struct JobType {
+  void (*run)(JobStorage&);  ///< Replaces the callable by its result. If it throws, neither is left.
+  void (*discard_result)(JobStorage&) noexcept;
+};
+
+template <class F, class T>
+struct TypedJob {
+  static T call(JobStorage& storage) {
+    const Stored<F> callable{storage};
+    return static_cast<T>(std::invoke(callable.take()));
+  }
+
+  static void run(JobStorage& storage) {
+    if constexpr (std::is_void_v<T>) {
+      call(storage);
+    } else {
+      Stored<T>::put(storage, call(storage));
+    }
+  }
+
+  static void discard_result([[maybe_unused]] JobStorage& storage) noexcept {
+    if constexpr (!std::is_void_v<T>) {
+      Stored<T>::destroy(storage);
+    }
+  }
+
+  static constexpr JobType type{run, discard_result};
+};
+
+JobStorage& allocate_job() noexcept;
+
+/// Gives up a record that holds neither callable nor result: one never submitted, or one that was joined.
+void release_job(JobStorage& storage) noexcept;
+
+struct ReleaseJob {
+  void operator()(JobStorage* storage) const noexcept { release_job(*storage); }
+};
+using JobPointer = std::unique_ptr<JobStorage, ReleaseJob>;
+
+/// Queues a job. A null `scheduler` means the calling job's. With no `counter` the caller owns the record.
+void submit(SchedulerState* scheduler, JobStorage& storage, const JobType& type, const JobOptions& options,
+            Counter* counter) noexcept;
+
+/// Makes a job of `function(arguments...)`, all copied or moved into it, whose result is kept as a T.
+template <class T, class F, class... Args>
+JobStorage& make_job(SchedulerState* scheduler, const JobOptions& options, Counter* counter, F&& function,
+                     Args&&... arguments) {
+  if constexpr (sizeof...(Args) != 0) {
+    return make_job<T>(
+        scheduler, options, counter,
+        [bound = std::forward<F>(function), ... values = std::forward<Args>(arguments)]() mutable -> T {
+          return static_cast<T>(std::invoke(std::move(bound), std::move(values)...));
+        });
+  } else {
+    using Callable = std::decay_t<F>;
+    JobPointer job{&allocate_job()};
+    Stored<Callable>::put(*job, std::forward<F>(function));
+    submit(scheduler, *job, TypedJob<Callable, T>::type, options, counter);
+    return *job.release();
+  }
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,133 @@
+#include "jobs/dependencies.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include <weft/jobs/when.hpp>
+
+#include "jobs/inline_run.hpp"
+#include "jobs/urgency.hpp"
+#include "jobs/wait.hpp"
+
+namespace weft {
+
+using detail::JobRef;
+
+bool WorkId::ready() const noexcept { return JobRef{*this}.has_ended(); }
+
+void wait(WorkId id) noexcept {
+  detail::might_suspend();
+  detail::wait_for_job(JobRef{id}, nullptr);
+}
+
+WaitStatus wait(WorkId id, const WaitLimit& limit) noexcept {
+  detail::might_suspend();
+  return detail::wait_for_job(JobRef{id}, &limit);
+}
+
+namespace detail {
+
+bool enlist(JobRef target, WaitNode& node, const WaitLimit* limit) noexcept {
+  if (target.job == nullptr) {
+    return false;
+  }
+  WaitQueue& queue = target.job->queue;
+  Job::State state = queue.load();
+  do {
+    if (target.ended_in(state)) {
+      return false;
+    }
+  } while (!queue.try_lock(state));
+  queue.push_back(node);
+  // Asked under the lock, because a waiter with no stack may run, and end, as soon as that is free.
+  const bool hurries = can_starve(limit) && must_hurry(*node.waiter);
+  queue.unlock(state);
+  if (hurries) {
+    hurry(target, Job::awaited);
+  }
+  return true;
+}
+
+WaitStatus wait_for_job(JobRef target, const WaitLimit* limit) noexcept {
+  while (!target.has_ended()) {
+    if (limit == nullptr && run_job_inline(target)) {
+      break;
+    }
+    if (const std::optional<WaitStatus> status = reached(limit)) {
+      return *status;
+    }
+    const JobContext* running = job_on(this_thread());
+    check(running == nullptr || limit != nullptr ||
+              (running->record != target.job && running->fiber != target.job),
+          "a job may not wait for itself, or for a job that waits for it");
+    Wait wait{"another job", limit, Wakers::several};
+    if (enlist(target, wait.node(), limit)) {
+      if (const Outcome outcome = wait.park(target.job->queue); outcome != Outcome::hurried) {
+        return to_status(outcome);
+      }
+    }
+  }
+  return WaitStatus::ready;
+}
+
+bool dependencies_have_ended(Job& job) noexcept {
+  job.node.waiter = &job.waiter;
+  for (std::vector<WorkId>& after = *job.after; !after.empty(); after.pop_back()) {
+    const JobRef dependency{after.back()};
+    if (dependency.job != nullptr) {
+      WaitQueue::cancel(&dependency.job->queue, job.node);  // it is still there if the job was hurried
+      job.waiter.begin(true);
+      job.waits_for.store("the jobs that it starts after", release);  // pairs with report_parked_jobs()
+      if (enlist(dependency, job.node, nullptr)) {
+        return false;
+      }
+    }
+  }
+  job.waits_for.store(nullptr, relaxed);
+  job.deferred = false;
+  return true;
+}
+
+namespace {
+
+/// One round of waiting in the queues of all the jobs.
+void park_in_all(std::span<const WorkId> ids, std::span<WaitNode> nodes, const WaitLimit* limit) noexcept {
+  Wait wait{"one of several jobs", limit, Wakers::several};
+  std::size_t enlisted = 0;
+  for (; enlisted < ids.size(); ++enlisted) {
+    nodes[enlisted].waiter = &wait.waiter();
+    if (!enlist(JobRef{ids[enlisted]}, nodes[enlisted], limit)) {
+      break;
+    }
+  }
+  // If one has ended and somebody has claimed us too, that wake must still be taken.
+  if (enlisted == ids.size() || !wait.waiter().claim(Outcome::ready)) {
+    wait.park();
+  }
+  for (std::size_t i = 0; i < enlisted; ++i) {
+    WaitQueue::cancel(&JobRef{ids[i]}.job->queue, nodes[i]);
+  }
+}
+
+}  // namespace
+
+FirstReady wait_for_any(std::span<const WorkId> ids, const WaitLimit* limit) noexcept {
+  check(!ids.empty(), "when_any needs at least one job");
+  might_suspend();
+  std::array<WaitNode, 8> few;
+  std::vector<WaitNode> many(ids.size() > few.size() ? ids.size() : 0);
+  for (;;) {
+    if (const auto first = std::find_if(ids.begin(), ids.end(), [](WorkId id) { return id.ready(); });
+        first != ids.end()) {
+      return {WaitStatus::ready, static_cast<std::size_t>(first - ids.begin())};
+    }
+    if (const std::optional<WaitStatus> status = reached(limit)) {
+      return {*status, ids.size()};
+    }
+    park_in_all(ids, many.empty() ? std::span<WaitNode>{few} : many, limit);
+  }
+}
+
+}  // namespace detail
+}  // namespace weft

@@ -1,0 +1,42 @@
+#include "jobs/failure.hpp"
+
+#include <string>
+
+#include "jobs/scheduler_state.hpp"
+#include "jobs/worker.hpp"
+
+namespace weft::detail {
+namespace {
+
+std::string message_of([[maybe_unused]] const std::exception_ptr& exception) {
+#if WEFT_EXCEPTIONS
+  try {
+    std::rethrow_exception(exception);
+  } catch (const std::exception& standard) {
+    return standard.what();
+  } catch (...) {  // NOLINT(bugprone-empty-catch): it has no message to give
+  }
+#endif
+  return "(no std::exception)";
+}
+
+}  // namespace
+
+std::unique_ptr<Failure> Failure::capture() noexcept {
+  const ThreadState& thread = this_thread();
+  return std::make_unique<Failure>(
+      Failure{std::current_exception(), thread.job->name, thread.worker->scheduler().exception_hook});
+}
+
+void Failure::report_uncollected() const noexcept {
+  if (*hook) {
+    (*hook)(exception, job_name);
+    return;
+  }
+  fail((std::string{
+            "a job's exception must be collected by await() or wait(), and nobody collected that of \""} +
+        job_name + "\": " + message_of(exception))
+           .c_str());
+}
+
+}  // namespace weft::detail

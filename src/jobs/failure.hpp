@@ -1,0 +1,41 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include <weft/base/platform.hpp>
+
+namespace weft::detail {
+
+using ExceptionHook = std::function<void(std::exception_ptr, std::string_view)>;
+
+/// An exception that left a job. It carries the hook along, because it may outlive the scheduler.
+struct Failure {
+  std::exception_ptr exception;
+  const char* job_name;
+  std::shared_ptr<const ExceptionHook> hook;
+
+  /// Of the exception that the calling job is handling.
+  WEFT_COLD static std::unique_ptr<Failure> capture() noexcept;
+
+  [[noreturn]] void rethrow() const { std::rethrow_exception(exception); }
+  void report_uncollected() const noexcept;
+};
+
+/// Calls `function`, and `on_exception` from the handler if it throws.
+template <class F, class OnException>
+WEFT_ALWAYS_INLINE void try_call(F function, [[maybe_unused]] OnException on_exception) noexcept {
+#if WEFT_EXCEPTIONS
+  try {
+    function();
+  } catch (...) {
+    on_exception();
+  }
+#else
+  function();
+#endif
+}
+
+}  // namespace weft::detail

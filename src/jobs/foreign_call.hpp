@@ -1,0 +1,33 @@
+#pragma once
+
+#include <exception>
+
+#include <weft/base/function_ref.hpp>
+
+#include "jobs/failure.hpp"
+#include "jobs/waiter.hpp"
+
+namespace weft::detail {
+
+/// A call that a parked job has left for another thread. It lies on that job's stack.
+struct ForeignCall {
+  ForeignCall(FunctionRef<void()> call, Waiter& caller) noexcept : function{call}, waiter{caller} {}
+
+  void run() noexcept {
+    try_call(function, [this] { exception = std::current_exception(); });
+  }
+
+  /// The call may be gone when this returns.
+  void resume_caller() const noexcept {
+    waiter.claim(Outcome::ready);
+    waiter.wake();
+  }
+
+  FunctionRef<void()> function;
+  Waiter& waiter;
+  std::exception_ptr exception;
+  ForeignCall* prev = nullptr;
+  ForeignCall* next = nullptr;
+};
+
+}  // namespace weft::detail

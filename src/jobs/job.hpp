@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include <weft/base/atomic.hpp>
+#include <weft/base/process.hpp>
+#include <weft/jobs/detail/job_storage.hpp>
+#include <weft/jobs/detail/wait_queue.hpp>
+
+#include "jobs/waiter.hpp"
+
+namespace weft::detail {
+
+class JobLine;
+struct StopNode;
+
+/// The record of one job, from its start until its result is taken. Records are pooled and never freed, so a
+/// stale pointer still leads to a Job. The fields that others may read through one are atomic; where nothing
+/// else is said they are accessed relaxed, and ordered by the queue that hands the job over.
+///
+/// The record of the outermost job on a fiber stands for that fiber in every queue. Parking and waking
+/// therefore touch these compact records, and not stacks that each lie on a page of their own.
+struct Job : JobStorage {
+  // The bits of the queue's state.
+  using State = WaitQueue::State;
+  static constexpr State ended = WaitQueue::first_free_bit;
+  static constexpr State failed = ended << 1U;    ///< The storage holds a Failure instead of a result.
+  static constexpr State released = ended << 2U;  ///< No Async owns it any more.
+  static constexpr State awaited = ended << 3U;   ///< Something more urgent waits for it to end,
+  static constexpr State lent = ended << 4U;      ///< or for a Mutex that it holds.
+  static constexpr State outlived = ended << 5U;  ///< Sub-jobs still held it when it ended.
+  static constexpr State one_generation = ended << 6U;
+  static constexpr State generation_of(State state) noexcept { return state & ~(one_generation - 1); }
+
+  /// `holds` while the job has not ended, plus changes. See stop_tree.hpp.
+  static constexpr std::int64_t unsettled = std::int64_t{1} << 60U;
+
+  // What every job uses, in one cache line.
+  const JobType* type = nullptr;
+  Atomic<SchedulerState*> scheduler{nullptr};
+  Atomic<const char*> name{nullptr};
+  Atomic<Counter*> counter{nullptr};  ///< Null for a job that an Async owns.
+  Job* scope = nullptr;               ///< The nearest ancestor that can be asked to stop.
+  std::uint32_t stack_size = 0;
+  Atomic<Priority> priority{Priority::normal};
+  bool started = false;
+  bool deferred = false;  ///< `after` is not empty.
+  bool rescued = false;   ///< It was run out of order, because it had waited too long.
+  WaitQueue queue;
+
+  // What a job in a shared queue or a parked one uses.
+  Job* prev = nullptr;
+  Job* next = nullptr;
+  Atomic<JobLine*> line{nullptr};
+  Atomic<Context*> context{nullptr};  ///< Set once a suspending fiber is off its stack, and may be resumed.
+  Worker* pinned_to = nullptr;
+  Atomic<const char*> waits_for{nullptr};
+  Waiter waiter{this};
+  WaitNode node;
+
+  Atomic<std::int64_t> holds{unsettled};
+  Atomic<StopNode*> stop{nullptr};
+  std::unique_ptr<std::vector<WorkId>> after;  ///< Keeps its capacity from job to job.
+
+  bool is_background() const noexcept { return priority.load(relaxed) == Priority::background; }
+};
+
+/// A WorkId, opened.
+struct JobRef {
+  Job* job;
+  Job::State generation;
+
+  explicit JobRef(Job& live) noexcept : job{&live}, generation{Job::generation_of(live.queue.peek())} {}
+  explicit JobRef(WorkId id) noexcept : job{static_cast<Job*>(id.job_)}, generation{id.generation_} {}
+
+  WorkId id() const noexcept {
+    WorkId id;
+    id.job_ = job;
+    id.generation_ = generation;
+    return id;
+  }
+
+  /// Whether a state of the record shows that the job named here has ended.
+  bool ended_in(Job::State state) const noexcept {
+    return (state & Job::ended) != 0 || Job::generation_of(state) != generation;
+  }
+
+  bool has_ended() const noexcept { return job == nullptr || ended_in(job->queue.peek()); }
+};
+
+}  // namespace weft::detail

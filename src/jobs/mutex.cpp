@@ -1,0 +1,170 @@
+// An unlock does not hand the mutex over, which would leave it idle until the next holder is scheduled. It
+// wakes the oldest waiter, the *heir*, to try for it, and others may overtake the heir meanwhile. When they
+// have done so `max_overtakes` times, or the heir has tried and failed, the mutex is *reserved*: only the
+// heir may take it.
+#include <weft/jobs/mutex.hpp>
+
+#include "jobs/urgency.hpp"
+#include "jobs/wait.hpp"
+
+namespace weft {
+
+using detail::relaxed;
+using detail::WaitQueue;
+
+namespace {
+
+using State = WaitQueue::State;
+constexpr State held = WaitQueue::first_free_bit;
+constexpr State heir_awake = held << 1U;
+constexpr State reserved = held << 2U;
+constexpr State one_overtake = held << 3U;
+constexpr State max_overtakes = 64;
+
+bool try_take(WaitQueue& queue, State& state) noexcept {
+  while ((state & (held | reserved)) == 0) {
+    State taken = state | held;
+    if ((state & heir_awake) != 0) {
+      taken += one_overtake;
+      taken |= taken / one_overtake >= max_overtakes ? reserved : 0;
+    }
+    if (queue.try_replace(state, taken)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// The running job, or else the thread.
+const void* identity_of(const detail::ThreadState& thread) noexcept {
+  return thread.job != nullptr ? static_cast<const void*>(detail::job_on(thread)->record) : &thread;
+}
+
+/// A background job that stands between an urgent waiter and the mutex must not wait behind other background
+/// work.
+void lend_urgency(detail::Job* fiber) noexcept {
+  if (fiber != nullptr) {
+    hurry(detail::JobRef{*fiber}, detail::Job::lent);
+  }
+}
+
+}  // namespace
+
+// `owner_` and `background_owner_` are written by the holder. The holder itself reads them exactly. For
+// anyone else they are a hint that cannot wrongly name the reader, so relaxed is enough.
+
+Mutex::~Mutex() {
+  detail::check(queue_.load() == 0, "a Mutex may not be destroyed while it is held or awaited");
+}
+
+void Mutex::note_owner() noexcept {
+  const detail::ThreadState& thread = detail::this_thread();
+  owner_.store(identity_of(thread), relaxed);
+  if (const detail::JobContext* job = job_on(thread); job != nullptr && job->fiber->is_background()) {
+    background_owner_.store(job->fiber, relaxed);
+  }
+}
+
+bool Mutex::try_lock() noexcept {
+  State state = queue_.load();
+  if (!try_take(queue_, state)) {
+    return false;
+  }
+  note_owner();
+  return true;
+}
+
+void Mutex::lock() noexcept {
+  detail::might_suspend();
+  if (!try_lock()) [[unlikely]] {
+    lock_contended(nullptr);
+  }
+}
+
+WaitStatus Mutex::lock(const WaitLimit& limit) noexcept {
+  detail::might_suspend();
+  return try_lock() ? WaitStatus::ready : lock_contended(&limit);
+}
+
+WaitStatus Mutex::lock_contended(const WaitLimit* limit) noexcept {
+  detail::check(owner_.load(relaxed) != identity_of(detail::this_thread()),
+                "a Mutex may not be locked again by its holder");
+  if (const std::optional<WaitStatus> status = detail::reached(limit)) {
+    return *status;
+  }
+  bool is_heir = false;
+  unsigned urgent = 0;  // our share of `urgent_waiters_`
+  for (;;) {
+    detail::Wait wait{"a Mutex", limit};
+    State state = queue_.lock();
+    urgent_waiters_ -= urgent;
+    if (is_heir) {
+      state &= held;
+      heir_ = nullptr;
+    }
+    if ((state & (held | reserved)) == 0) {
+      queue_.unlock(state | held);
+      note_owner();
+      return WaitStatus::ready;
+    }
+    if (is_heir) {
+      queue_.push_front(wait.node());
+      state |= reserved;
+    } else {
+      queue_.push_back(wait.node());
+    }
+    urgent = detail::can_starve(limit) && is_urgent(wait.waiter()) ? 1 : 0;
+    urgent_waiters_ += urgent;
+    detail::Job* heir = heir_;
+    detail::Job* owner = background_owner_.load(relaxed);
+    queue_.unlock(state);
+    if (urgent != 0) {
+      lend_urgency(owner);
+      lend_urgency(heir);
+    }
+
+    if (const WaitStatus status = to_status(wait.park(queue_)); status != WaitStatus::ready) {
+      state = queue_.lock();
+      urgent_waiters_ -= urgent;
+      queue_.unlock(state);
+      return status;
+    }
+    is_heir = true;
+  }
+}
+
+void Mutex::unlock() noexcept {
+  detail::check(owner_.load(relaxed) == identity_of(detail::this_thread()),
+                "a Mutex must be unlocked by the job or thread that locked it");
+  owner_.store(nullptr, relaxed);
+  detail::Job* background_owner = background_owner_.load(relaxed);
+  background_owner_.store(nullptr, relaxed);
+
+  for (State state = queue_.load();;) {
+    if ((state & (WaitQueue::has_waiters | heir_awake)) == WaitQueue::has_waiters) {
+      unlock_contended();
+      break;
+    }
+    if (queue_.try_replace(state, (state & heir_awake) != 0 ? state & ~held : 0)) {
+      break;
+    }
+  }
+  if (background_owner != nullptr) [[unlikely]] {
+    repay(*background_owner);
+  }
+}
+
+/// Only an unlock makes an heir, so there is still none when this has the queue's lock.
+void Mutex::unlock_contended() noexcept {
+  const State state = queue_.lock();
+  detail::Claimed claimed;
+  const detail::Waiter* heir = queue_.claim_one(claimed);
+  heir_ =
+      heir != nullptr && heir->fiber() != nullptr && heir->fiber()->is_background() ? heir->fiber() : nullptr;
+  detail::Job* to_hurry = urgent_waiters_ != 0 ? heir_ : nullptr;
+  queue_.unlock(heir != nullptr ? (state & reserved) | heir_awake : 0);
+  lend_urgency(to_hurry);
+  wake(std::move(claimed));
+}
+
+}  // namespace weft

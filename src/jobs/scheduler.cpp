@@ -1,0 +1,37 @@
+#include <weft/jobs/scheduler.hpp>
+
+#include <weft/jobs/parallel_for.hpp>
+
+#include "jobs/scheduler_state.hpp"
+#include "jobs/worker.hpp"
+
+namespace weft {
+
+Scheduler::Scheduler() : Scheduler{SchedulerOptions{}} {}
+
+Scheduler::Scheduler(const SchedulerOptions& options)
+    : state_{std::make_unique<detail::SchedulerState>(options)} {}
+
+// Not left to the state's destructor, because jobs may go on using this object until they end.
+Scheduler::~Scheduler() { state_->shut_down(); }
+
+void Scheduler::parallel_for(std::size_t count, std::size_t min_batch,
+                             FunctionRef<void(std::size_t begin, std::size_t end)> body) {
+  if (state_->own_worker(detail::this_thread()) != nullptr) {
+    weft::parallel_for(count, min_batch, body);
+  } else if (count != 0) {
+    run({.name = "parallel_for"}, [&] { weft::parallel_for(count, min_batch, body); });
+  }
+}
+
+std::size_t Scheduler::worker_count() const noexcept { return state_->worker_count; }
+
+std::size_t Scheduler::run_main_calls() noexcept { return state_->main_calls.run_queued(); }
+
+void Scheduler::run_main_calls_until(WorkId id) noexcept { state_->main_calls.run_until(id); }
+
+std::vector<StackUse> Scheduler::stack_use() const {
+  return state_->stack_meter != nullptr ? state_->stack_meter->report() : std::vector<StackUse>{};
+}
+
+}  // namespace weft

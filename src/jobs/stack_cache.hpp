@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <span>
+
+#include "base/os.hpp"
+#include "fiber/stack_pool.hpp"
+
+namespace weft::detail {
+
+/// One worker's spare stacks of the scheduler's usual size. Other sizes come straight from the pool.
+class StackCache {
+ public:
+  explicit StackCache(std::size_t size) noexcept : pool_{StackPool::instance()}, stack_size_{size} {}
+  StackCache(const StackCache&) = delete;
+  StackCache& operator=(const StackCache&) = delete;
+  ~StackCache() { pool_.give(std::span{stacks_}.first(count_)); }
+
+  StackPool& pool() const noexcept { return pool_; }
+
+  Context& take(std::size_t size) noexcept {
+    if (size != stack_size_) [[unlikely]] {
+      return pool_.take(size);
+    }
+    if (count_ == 0) [[unlikely]] {
+      count_ = pool_.take(size, std::span{stacks_}.first(batch));
+    }
+    return *stacks_[--count_];
+  }
+
+  void give(Context& stack) noexcept {
+    if (stack.size != stack_size_) [[unlikely]] {
+      pool_.give(stack);
+      return;
+    }
+    if (count_ == stacks_.size()) [[unlikely]] {
+      give_back_oldest(batch);
+    }
+    stacks_[count_++] = &stack;
+    used_ = true;
+  }
+
+  /// Whether shrink() has anything to do.
+  bool was_used() const noexcept { return used_; }
+
+  /// For a worker that has long been idle. It keeps the top of one stack, so that its next job starts
+  /// quickly.
+  void shrink() noexcept {
+    if (count_ != 0) {
+      give_back_oldest(count_ - 1);
+      StackPool::scrub(*stacks_.front(), StackPool::headroom);
+    }
+    used_ = false;
+  }
+
+ private:
+  static constexpr std::size_t batch = 16;
+
+  void give_back_oldest(std::size_t count) noexcept {
+    pool_.give(std::span{stacks_}.first(count));
+    std::shift_left(stacks_.begin(), stacks_.end(), static_cast<std::ptrdiff_t>(count));
+    count_ -= count;
+  }
+
+  StackPool& pool_;
+  std::size_t stack_size_;
+  std::size_t count_ = 0;
+  bool used_ = false;
+  std::array<Context*, 2 * batch> stacks_{};
+};
+
+}  // namespace weft::detail

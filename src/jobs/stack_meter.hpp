@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+#include <weft/base/platform.hpp>
+#include <weft/jobs/scheduler.hpp>
+
+namespace weft::detail {
+
+/// The deepest stack use seen for each job name.
+class StackMeter {
+ public:
+  WEFT_COLD void record(std::string_view name, std::size_t bytes) {
+    const std::scoped_lock lock{mutex_};
+    std::size_t& deepest = deepest_[name];
+    deepest = std::max(deepest, bytes);
+  }
+
+  std::vector<StackUse> report() {
+    const std::scoped_lock lock{mutex_};
+    std::vector<StackUse> uses;
+    uses.reserve(deepest_.size());
+    for (const auto& [name, bytes] : deepest_) {
+      uses.push_back({name, bytes});
+    }
+    std::sort(uses.begin(), uses.end(),
+              [](const StackUse& a, const StackUse& b) { return a.bytes > b.bytes; });
+    return uses;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string_view, std::size_t> deepest_;
+};
+
+}  // namespace weft::detail

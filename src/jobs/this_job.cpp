@@ -1,0 +1,103 @@
+#include <weft/jobs/this_job.hpp>
+
+#include <thread>
+
+#include <weft/jobs/job_local.hpp>
+#include <weft/jobs/scopes.hpp>
+
+#include "jobs/runtime.hpp"
+#include "jobs/wait.hpp"
+#include "jobs/worker.hpp"
+
+namespace weft {
+
+using detail::job_on;
+using detail::JobContext;
+using detail::this_thread;
+
+namespace {
+
+JobContext& asking_job() noexcept { return detail::required_job("only a job may ask about weft::this_job"); }
+
+const std::stop_source& own_stop_source() noexcept {
+  detail::Job* scope = asking_job().scope;
+  detail::StopNode& root = this_thread().worker->scheduler().stop_root;
+  return (scope != nullptr ? detail::JobRuntime::instance().stops.node_of(*scope, root) : root).source;
+}
+
+}  // namespace
+
+void yield() noexcept {
+  detail::ThreadState& thread = this_thread();
+  detail::check_may_suspend(thread);
+  if (const JobContext* job = job_on(thread)) {
+    thread.worker->scheduler().push_yielded(*job->fiber);
+    detail::Worker::suspend(thread, nullptr);
+  } else {
+    std::this_thread::yield();
+  }
+}
+
+WaitStatus sleep_until(const WaitLimit& limit) noexcept {
+  if (const std::optional<WaitStatus> status = detail::reached(&limit)) {
+    yield();
+    return *status;
+  }
+  return detail::to_status(detail::Wait{"the end of a sleep", &limit}.park());
+}
+
+std::optional<std::size_t> this_job::worker_index() noexcept {
+  const detail::ThreadState& thread = this_thread();
+  return thread.job != nullptr ? std::optional{thread.worker->index()} : std::nullopt;
+}
+
+std::string_view this_job::name() noexcept { return asking_job().name; }
+Priority this_job::priority() noexcept { return asking_job().priority; }
+std::stop_token this_job::stop_token() noexcept { return own_stop_source().get_token(); }
+bool this_job::stop_requested() noexcept { return own_stop_source().stop_requested(); }
+
+// A pinned job runs nothing inline, so the innermost job's scopes are the only ones on its fiber.
+PinScope::PinScope() noexcept {
+  const detail::ThreadState& thread = this_thread();
+  if (JobContext* job = job_on(thread); job != nullptr && job->pin_scopes++ == 0) {
+    job->fiber->pinned_to = thread.worker;
+  }
+}
+
+PinScope::~PinScope() {
+  if (JobContext* job = job_on(this_thread())) {
+    detail::check(job->pin_scopes != 0, "a PinScope must end in the job that made it");
+    if (--job->pin_scopes == 0) {
+      job->fiber->pinned_to = nullptr;
+    }
+  }
+}
+
+RecordingScope::RecordingScope() noexcept {
+  if (JobContext* job = job_on(this_thread())) {
+    ++job->recording_scopes;
+  }
+}
+
+RecordingScope::~RecordingScope() {
+  if (JobContext* job = job_on(this_thread())) {
+    detail::check(job->recording_scopes != 0, "a RecordingScope must end in the job that made it");
+    --job->recording_scopes;
+  }
+}
+
+detail::LocalValue& detail::local_value(const void* key, std::unique_ptr<LocalValue> (*make)()) {
+  JobContext& job = required_job("only a job may use a JobLocal");
+  for (LocalValue* value = job.locals.get(); value != nullptr; value = value->older.get()) {
+    if (value->key == key) {
+      return *value;
+    }
+  }
+  std::unique_ptr<LocalValue> value = make();
+  value->key = key;
+  value->older = std::move(job.locals);
+  job.locals = std::move(value);
+  return *job.locals;
+}
+
+}  // namespace weft

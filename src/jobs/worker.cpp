@@ -1,0 +1,167 @@
+// A worker's thread, and how it moves between fibers.
+#include "jobs/worker.hpp"
+
+#include <string>
+
+#include "base/backoff.hpp"
+#include "fiber/switch.hpp"
+#include "jobs/counter_state.hpp"
+#include "jobs/execute.hpp"
+#include "jobs/runtime.hpp"
+
+namespace weft::detail {
+
+Worker::Worker(SchedulerState& scheduler, std::size_t index)
+    : jobs{JobRuntime::instance().jobs},
+      stacks{scheduler.stack_size},
+      scheduler_{scheduler},
+      index_{index},
+      fills_seen_(scheduler.worker_count) {}
+
+void Worker::start() {
+  try_call([this] { thread_ = std::thread{[this] { run(); }}; },
+           [] { fail("the system refused a worker thread: ask for fewer workers, or raise `ulimit -u`"); });
+}
+
+void Worker::run() noexcept {
+  os::name_this_thread("weft-worker" + std::to_string(index_));
+  ThreadState& thread = this_thread();
+  stacks.pool().adopt_thread(thread);
+  thread.worker = this;
+  home_ = thread.context;
+
+  while (Job* job = unsaved_ != nullptr ? std::exchange(unsaved_, nullptr) : wait_for_work()) {
+    for (unsigned attempt = 0; job->started && job->context.load(relaxed) == nullptr; ++attempt) {
+      back_off(attempt);  // context_for() acquires
+    }
+    arrive_from(switch_context(thread, context_for(job)));
+    thread.job = nullptr;
+  }
+  thread.worker = nullptr;
+}
+
+/// Where to switch in order to run `job`, which may be null.
+Context& Worker::context_for(Job* job) noexcept {
+  if (job == nullptr) {
+    return *home_;
+  }
+  if (!job->started) {
+    Context& stack = stacks.take(job->stack_size);
+    prepare_context<run_fiber>(stack, stack.top, scheduler_.float_mode);
+    starting_ = job;
+    return stack;
+  }
+  if (Context* context = job->context.load(acquire)) [[likely]] {  // pairs with arrive_from()
+    job->context.store(nullptr, relaxed);                          // the fiber is ours now
+    return *context;
+  }
+  // It was woken before it had suspended. Wait for it at home: here, its thread might be waiting for us.
+  unsaved_ = job;
+  return *home_;
+}
+
+/// Does for the context that was just left what it could not do while it was still on its stack.
+void Worker::arrive_from(Context& from) noexcept {
+  if (leaving_ != nullptr) {
+    std::exchange(leaving_, nullptr)->context.store(&from, release);  // pairs with context_for()
+  } else if (&from != home_) {
+    stacks.give(from);
+  }
+}
+
+void Worker::suspend(ThreadState& thread, const char* waits_for) noexcept {
+  JobContext& job = *job_on(thread);
+  job.record->waits_for.store(waits_for, release);  // pairs with report_parked_jobs()
+  Worker& worker = *thread.worker;
+  worker.picking_ = true;
+  if (Job* next = worker.pick(); next != job.fiber) [[likely]] {
+    Context& target = worker.context_for(next);
+    worker.leaving_ = job.fiber;
+    Context& from = switch_context(thread, target);
+
+    ThreadState& resumed_on = this_thread();
+    resumed_on.job = &job;
+    resumed_on.worker->arrive_from(from);
+  }
+  job.record->waits_for.store(nullptr, relaxed);
+}
+
+Context& Worker::run_fiber(Context& from, Context& self) noexcept {
+  ThreadState* thread = &this_thread();
+  thread->worker->arrive_from(from);
+  for (Job* job = thread->worker->starting_;;) {
+    Counter* counter = job->counter.load(relaxed);
+    const bool rescued = job->rescued;
+    job->started = true;
+    thread->job = nullptr;
+    Claimed waiters = thread->worker->scheduler_.stack_meter == nullptr
+                          ? execute(*thread, *job, *job, 0)
+                          : execute_on_new_stack(*thread, *job, *job);
+
+    thread = &this_thread();
+    Worker& worker = *thread->worker;
+    worker.picking_ = true;
+    wake(counter != nullptr ? CounterState::end_jobs(*counter, 1) : std::move(waiters));
+    if (rescued) {
+      worker.scheduler_.rescued_jobs.fetch_sub(1, relaxed);
+    }
+    job = worker.pick();
+    if (job == nullptr || job->started || job->stack_size != self.size) {
+      return worker.context_for(job);
+    }
+    worker.scheduler_.float_mode.apply();
+  }
+}
+
+/// Returns null when the worker is to exit.
+Job* Worker::wait_for_work() noexcept {
+  for (bool expects_work = true; !scheduler_.workers_must_exit(); expects_work = sleep()) {
+    if (Job* job = expects_work ? search_for_a_while() : pick()) {
+      return job;
+    }
+  }
+  return nullptr;
+}
+
+/// Falling asleep and being woken take tens of microseconds, so it pays to look for about as long first.
+Job* Worker::search_for_a_while() noexcept {
+  constexpr std::uint64_t search_time = 100 * cpu_ticks_per_microsecond;
+  constexpr std::uint64_t longest_pause = 2 * cpu_ticks_per_microsecond;
+  if (Job* job = pick()) {
+    return job;
+  }
+  // Every look takes cache lines from the busy workers, so the pauses grow.
+  const std::uint64_t began = cpu_ticks();
+  for (std::uint64_t pause = longest_pause / 16; cpu_ticks() - began < search_time;
+       pause = std::min(2 * pause, longest_pause)) {
+    const std::uint64_t paused_at = cpu_ticks();
+    if (pause == longest_pause) {
+      std::this_thread::yield();  // there may be more threads than cores
+    }
+    while (cpu_ticks() - paused_at < pause) {
+      cpu_relax();
+    }
+    if (Job* job = pick()) {
+      return job;
+    }
+  }
+  return nullptr;
+}
+
+/// Gives back memory or sleeps. Returns whether that ended because of new work.
+bool Worker::sleep() noexcept {
+  const TimePoint now = Clock::now();
+  if (stacks.pool().trim_if_due(now, 32)) {
+    return false;
+  }
+  const TimePoint shrink_at = stacks.was_used() ? now + StackPool::idle_limit / 2 : never;
+  const bool notified = scheduler_.sleep.sleep(
+      index_, [this] { return has_work() || scheduler_.workers_must_exit(); },
+      [this] { return scheduler_.next_deadline(); }, std::min(shrink_at, stacks.pool().trim_due()));
+  if (!notified && Clock::now() >= shrink_at) {
+    stacks.shrink();
+  }
+  return notified;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,152 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <thread>
+#include <vector>
+
+#include <weft/base/atomic.hpp>
+#include <weft/base/platform.hpp>
+#include <weft/base/process.hpp>
+
+#include "jobs/fairness.hpp"
+#include "jobs/job_context.hpp"
+#include "jobs/job_pool.hpp"
+#include "jobs/run_queue.hpp"
+#include "jobs/scheduler_state.hpp"
+#include "jobs/stack_cache.hpp"
+#include "jobs/work_deque.hpp"
+
+namespace weft::detail {
+
+/// A count that one thread raises and any may read.
+class Tally {
+ public:
+  void raise() noexcept { count_.store(count_.load(relaxed) + 1, release); }  // pairs with read()
+  std::uint64_t read() const noexcept { return count_.load(acquire); }
+
+ private:
+  Atomic<std::uint64_t> count_{0};
+};
+
+/// One thread of a scheduler. Only that thread may use it, but for the parts marked as shared.
+///
+/// There is no scheduling fiber to pass through. A job that parks or ends picks the next one itself and
+/// switches straight to it, and a new job takes over the stack of one that has ended with no switch at all.
+/// The thread goes *home*, to its own stack, only to be idle. worker.cpp has the switching, and
+/// worker_search.cpp the picking.
+class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared parts have cache lines of their
+                // own
+ public:
+  Worker(SchedulerState& scheduler, std::size_t index);
+
+  void start();
+  void join() noexcept { thread_.join(); }
+
+  SchedulerState& scheduler() const noexcept { return scheduler_; }
+  std::size_t index() const noexcept { return index_; }
+
+  /// Whether it has a seat in the BackgroundQueue.
+  bool has_seat() const noexcept { return has_seat_; }
+
+  /// Parks the calling fiber, which has seen to it that something will queue it again.
+  /// `waits_for` is for reports, and null for a yield.
+  static void suspend(ThreadState& thread, const char* waits_for) noexcept;
+
+  /// Keeps a fiber that was just woken here to run next, while its data is in this core's cache.
+  /// Returns false if it belongs in a shared queue.
+  bool try_run_next(Job& fiber) noexcept {
+    if (fiber.priority.load(relaxed) != Priority::normal || fiber.pinned_to != nullptr ||
+        next_.load(relaxed) != nullptr || !scheduler_.resumed.empty()) {  // only we fill `next`
+      return false;
+    }
+    next_fills_.store(next_fills_.load(relaxed) + 1, relaxed);  // only a guide to thieves
+    next_.store(&fiber, release);                               // pairs with take_next()
+    if (!picking_) {
+      scheduler_.sleep.notify();
+    }
+    return true;
+  }
+
+  /// Whether a waiter may run one more job inline, or should park so that other work gets its turn.
+  bool may_run_inline(const Job& fiber) noexcept {
+    if (--picks_until_review_ == 0) [[unlikely]] {
+      review();
+    }
+    fairness_.note_served(Source::own_deque);
+    switch (fiber.priority.load(relaxed)) {
+      case Priority::normal:
+        return !fairness_.any_overdue() && !scheduler_.has_high_work();
+      case Priority::high:
+        return !fairness_.any_overdue();
+      default:
+        return !fairness_.any_overdue() && !has_foreground_work();
+    }
+  }
+
+  // Shared.
+  WorkDeque<Job> deque;
+  RunQueue pinned;
+  RunQueue pinned_yielded;
+  Tally jobs_submitted;
+  Tally jobs_ended;
+
+  JobCache jobs;
+  StackCache stacks;
+
+ private:
+  void run() noexcept;
+  Job* wait_for_work() noexcept;
+  Job* search_for_a_while() noexcept;
+  bool sleep() noexcept;
+
+  static Context& run_fiber(Context& from, Context& self) noexcept;
+  Context& context_for(Job* job) noexcept;
+  void arrive_from(Context& from) noexcept;
+
+  Job* pick() noexcept;
+  Job* find() noexcept;
+  Job* take_from(Source source) noexcept;
+  Job* take_overdue() noexcept;
+  Job* take_next() noexcept;
+  Job* steal() noexcept;
+  Job* take_oldest() noexcept;
+  void review() noexcept;
+  bool watched_worker_is_stuck() noexcept;
+  std::int64_t progress_mark() const noexcept;
+  bool has_stealable_work() const noexcept;
+  bool has_foreground_work() const noexcept;
+  bool has_work() noexcept;
+
+  SchedulerState& scheduler_;
+  std::size_t index_;
+  std::thread thread_;
+
+  // Switching. Each is set just before a switch and taken just after it.
+  Context* home_ = nullptr;
+  Job* leaving_ = nullptr;   // the fiber that is being suspended
+  Job* starting_ = nullptr;  // the job for a new fiber
+  Job* unsaved_ = nullptr;   // a picked fiber that another thread has not quite left
+
+  // Picking.
+  bool picking_ = true;  // no job runs, so a fiber put in `next_` may need no other worker
+  bool has_seat_ = false;
+  unsigned picks_until_review_ = 1;
+  TimePoint next_review_{};
+  Fairness fairness_;
+  std::size_t last_victim_ = 0;
+  std::vector<std::uint32_t> fills_seen_;  // each worker's `next_fills_` at our last look
+  std::size_t watched_ = 0;
+  std::int64_t watched_mark_ = 0;
+  unsigned reviews_stuck_ = 0;
+
+  // Shared.
+  alignas(cache_line) Atomic<Job*> next_{nullptr};
+  Atomic<std::uint32_t> next_fills_{0};
+};
+
+inline Worker* SchedulerState::own_worker(const ThreadState& thread) const noexcept {
+  return thread.worker != nullptr && &thread.worker->scheduler() == this ? thread.worker : nullptr;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,222 @@
+// How a worker chooses what to run next. fairness.hpp lists the order.
+#include <chrono>
+#include <utility>
+
+#include "jobs/dependencies.hpp"
+#include "jobs/worker.hpp"
+
+namespace weft::detail {
+namespace {
+
+/// A review needs both: counting picks spares the clock, and the time lets a short burst keep its order.
+constexpr unsigned picks_per_review = 32;
+constexpr std::chrono::milliseconds review_period{2};
+
+}  // namespace
+
+/// A job to start, a fiber to resume, or null. It never waits.
+Job* Worker::pick() noexcept {
+  Job* job = find();
+  while (job != nullptr && job->deferred && !dependencies_have_ended(*job)) [[unlikely]] {
+    job = find();
+  }
+  if (has_seat_ && (job == nullptr || !job->is_background())) [[unlikely]] {
+    scheduler_.background.leave(*this);
+    has_seat_ = false;
+  }
+  if (job != nullptr) {
+    // The job may run for long, so others must know of whatever this worker would have seen to.
+    picking_ = false;
+    if (next_.load(relaxed) != nullptr) {  // only we fill it
+      scheduler_.sleep.notify();
+    }
+    scheduler_.sleep.cover(scheduler_.next_deadline());
+  }
+  return job;
+}
+
+WEFT_ALWAYS_INLINE Job* Worker::take_from(Source source) noexcept {
+  Job* job = nullptr;
+  switch (source) {
+    case Source::high_resumed:
+      job = scheduler_.high_resumed.pop();
+      break;
+    case Source::high_fresh:
+      job = scheduler_.high_fresh.pop();
+      break;
+    case Source::pinned:
+      job = pinned.pop();
+      break;
+    case Source::resumed:
+      job = take_next();
+      job = job != nullptr ? job : scheduler_.resumed.pop();
+      break;
+    case Source::own_deque:
+      job = deque.pop();
+      break;
+    case Source::stolen:
+      job = steal();
+      break;
+    case Source::outside:
+      job = scheduler_.outside.pop();
+      break;
+    case Source::pinned_yielded:
+      job = pinned_yielded.pop();
+      break;
+    case Source::wanted_background:
+    case Source::background:
+      using Among = BackgroundQueue::Among;
+      job = scheduler_.background.take(*this, source == Source::background ? Among::all : Among::wanted);
+      has_seat_ = has_seat_ || job != nullptr;
+      break;
+    case Source::oldest:
+      job = take_oldest();
+      break;
+  }
+  if (job != nullptr) {
+    fairness_.note_served(source);
+  }
+  return job;
+}
+
+Job* Worker::find() noexcept {
+  if (const TimePoint deadline = scheduler_.timers.next();
+      deadline != never && deadline <= os::coarse_now() + os::coarse_clock_lag) {
+    scheduler_.timers.fire(Clock::now());
+  }
+  if (--picks_until_review_ == 0) [[unlikely]] {
+    review();
+  }
+  Job* job = fairness_.any_overdue() ? take_overdue() : nullptr;
+  [&]<std::size_t... Order>(std::index_sequence<Order...>) {
+    ((job = job != nullptr ? job : take_from(Source{Order})), ...);
+  }(std::make_index_sequence<static_cast<std::size_t>(Source::oldest)>{});
+  return job;
+}
+
+WEFT_NOINLINE Job* Worker::take_overdue() noexcept {
+  while (fairness_.any_overdue()) {
+    const Source source = fairness_.first_overdue();
+    Job* job = take_from(source);
+    // Ahead of high-priority work a source gets one job, not a whole turn.
+    if (job == nullptr || scheduler_.has_high_work()) {
+      fairness_.end_turn(source);
+    } else {
+      fairness_.repay(source);
+    }
+    if (job != nullptr) {
+      return job;
+    }
+  }
+  return nullptr;
+}
+
+/// Any thread may call this.
+Job* Worker::take_next() noexcept {
+  // The load only spares the exchange, which pairs with try_run_next().
+  return next_.load(relaxed) != nullptr ? next_.exchange(nullptr, acquire) : nullptr;
+}
+
+Job* Worker::steal() noexcept {
+  const std::size_t count = scheduler_.worker_count;
+  for (std::size_t tried = 0, index = last_victim_; tried < count;
+       ++tried, index = index + 1 == count ? 0 : index + 1) {
+    if (index == index_) {
+      continue;
+    }
+    Worker& victim = *scheduler_.workers[index];
+    Job* job = victim.deque.steal();
+    // The victim is usually about to run its next fiber. Take that only if it was there at our last look too.
+    if (job == nullptr && victim.next_.load(relaxed) != nullptr) {  // both loads are only guides
+      const std::uint32_t fills = victim.next_fills_.load(relaxed);
+      job = std::exchange(fills_seen_[index], fills) == fills ? victim.take_next() : nullptr;
+    }
+    if (job != nullptr) {
+      last_victim_ = index;
+      return job;
+    }
+  }
+  return nullptr;
+}
+
+Job* Worker::take_oldest() noexcept {
+  Worker& victim = *scheduler_.workers[watched_];
+  Job* job = victim.deque.steal();
+  if (job == nullptr) {
+    return victim.take_next();
+  }
+  job->rescued = true;
+  scheduler_.rescued_jobs.fetch_add(1, relaxed);
+  return job;
+}
+
+void Worker::review() noexcept {
+  picks_until_review_ = picks_per_review;
+  const TimePoint now = Clock::now();
+  scheduler_.timers.fire(now);
+  if (now < next_review_) {
+    return;
+  }
+  next_review_ = now + review_period;
+
+  Fairness::Backlog backlog;
+  backlog[Source::high_resumed] = scheduler_.high_resumed.size();
+  backlog[Source::high_fresh] = scheduler_.high_fresh.size();
+  backlog[Source::pinned] = pinned.size();
+  backlog[Source::resumed] = scheduler_.resumed.size() + (next_.load(relaxed) != nullptr ? 1 : 0);
+  backlog[Source::wanted_background] = scheduler_.background.has_wanted() ? 1 : 0;
+  backlog[Source::own_deque] = deque.size();
+  backlog[Source::outside] = scheduler_.outside.size();
+  backlog[Source::pinned_yielded] = pinned_yielded.size();
+  backlog[Source::background] = scheduler_.background.is_neglected() ? 1 : 0;
+  backlog[Source::oldest] = watched_worker_is_stuck() ? 1 : 0;
+  fairness_.review(backlog);
+
+  stacks.pool().trim_if_due(now, 2);
+}
+
+/// Watches one worker at a time, this one included, for work that is buried or that its owner is too busy
+/// for.
+///
+/// In a divide-and-conquer computation the oldest job is always buried, and running it opens a new subtree
+/// with stacks of its own. So each rescued job that is still running makes the next rescue wait one review
+/// longer.
+bool Worker::watched_worker_is_stuck() noexcept {
+  const Worker& watched = *scheduler_.workers[watched_];
+  if (watched.has_stealable_work() && watched.progress_mark() == watched_mark_) {
+    return ++reviews_stuck_ > scheduler_.rescued_jobs.load(relaxed);
+  }
+  for (std::size_t tried = 0; tried < scheduler_.worker_count; ++tried) {
+    watched_ = (watched_ + 1) % scheduler_.worker_count;
+    if (scheduler_.workers[watched_]->has_stealable_work()) {
+      break;
+    }
+  }
+  watched_mark_ = scheduler_.workers[watched_]->progress_mark();
+  reviews_stuck_ = 0;
+  return false;
+}
+
+/// Stays the same for as long as what take_oldest() would take does.
+std::int64_t Worker::progress_mark() const noexcept {
+  return deque.size() != 0 ? deque.oldest_position() : -std::int64_t{next_fills_.load(relaxed)};
+}
+
+// The relaxed loads below are ordered by the fences in Sleep where it matters.
+
+bool Worker::has_stealable_work() const noexcept {
+  return deque.size() != 0 || next_.load(relaxed) != nullptr;
+}
+
+bool Worker::has_foreground_work() const noexcept {
+  return scheduler_.has_high_work() || !scheduler_.resumed.empty() || !scheduler_.outside.empty() ||
+         !pinned.empty() || !pinned_yielded.empty() || has_stealable_work();
+}
+
+bool Worker::has_work() noexcept {
+  return has_foreground_work() || scheduler_.background.has_work_for(*this) ||
+         std::any_of(scheduler_.workers.begin(), scheduler_.workers.end(),
+                     [](const std::unique_ptr<Worker>& worker) { return worker->has_stealable_work(); });
+}
+
+}  // namespace weft::detail
