@@ -9,5 +9,5 @@ expect(SUCCESS SAYING "leaving out gltf: TinyGLTF was not found (Debian: libtiny
   COMMAND ${configure} -DCMAKE_DISABLE_FIND_PACKAGE_TinyGLTF=ON)
 expect(SUCCESS SAYING "leaving out scene:" "libglm-dev" "leaving out gltf: it uses scene"
   COMMAND ${configure} -DCMAKE_DISABLE_FIND_PACKAGE_glm=ON)
-expect(SUCCESS SAYING ": jobs" COMMAND ${CMAKE_CTEST_COMMAND} --test-dir ${SCRATCH} --show-only)
+expect(SUCCESS SAYING weft_jobs COMMAND ${CMAKE_COMMAND} --build ${SCRATCH} --target help)
 expect(FAILURE SAYING "cannot build scene:" COMMAND ${configure} -DWEFT_REQUIRE_ALL=ON)
