@@ -16,7 +16,7 @@ namespace {
 
 using Bytes = std::vector<std::byte>;
 
-weft::Result<Bytes> read_from_disk(const std::filesystem::path& path) {
+weft::Result<void> read_from_disk(const std::filesystem::path& path, Bytes& bytes) {
   std::error_code error;
   if (std::filesystem::is_other(path, error)) {
     return weft::Error{"not a regular file"};  // a pipe or a device might never end
@@ -32,16 +32,21 @@ weft::Result<Bytes> read_from_disk(const std::filesystem::path& path) {
   if (!file) {
     return weft::Error{std::generic_category().message(errno)};
   }
-  Bytes bytes(size);
+  bytes.resize(size);
   if (!file.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size))) {
     return weft::Error{"it could not be read to the end"};
   }
-  return bytes;
+  return {};
 }
 
 /// Parks the job while the disk is busy, and leaves its worker free to parse another file.
 weft::Result<Bytes> read_file(const std::filesystem::path& path) {
-  return weft::run_blocking([&] { return read_from_disk(path); });
+  Bytes bytes;
+  if (const weft::Result<void> read = weft::run_blocking([&] { return read_from_disk(path, bytes); });
+      !read) {
+    return read.error();
+  }
+  return bytes;
 }
 
 weft::Result<Model> load_model(weft::Scheduler& scheduler, const std::filesystem::path& file) {
