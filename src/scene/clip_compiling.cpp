@@ -128,10 +128,14 @@ Result<CompiledClip> CompiledClip::compile(const AnimationClip& clip) {
       return Error{"channel " + std::to_string(index) + " of animation '" + clip.name + "' " + fault};
     }
     by_times[channel.times][{channel.path, channel.interpolation}].push_back(&channel);
-    compiled.nodes_needed_ = std::max(compiled.nodes_needed_, std::size_t{channel.node} + 1);
     compiled.duration_ = std::max(compiled.duration_, channel.times.back());
   }
 
+  for (const auto& [node, path] : targets) {
+    if (compiled.targets_.empty() || compiled.targets_.back() != node) {
+      compiled.targets_.push_back(node);
+    }
+  }
   for (const auto& [times, by_kind] : by_times) {
     detail::Timeline& timeline = compiled.timelines_.emplace_back();
     timeline.times = times;

@@ -127,7 +127,13 @@ void apply_track(const Track& track, const Segment& at, std::span<Transform> nod
 
 void CompiledClip::apply(float time, std::span<Transform> nodes) const noexcept {
   detail::check(!std::isnan(time), "a clip is played at a time that is a number");
-  detail::check(nodes.size() >= nodes_needed_, "a clip needs a Transform for every node that it drives");
+  detail::check(targets_.empty() || targets_.back() < nodes.size(),
+                "a clip needs a Transform for every node that it drives");
+  // In a crowd, each instance's nodes have left the cache since the last frame. Fetched together, they cost
+  // about one miss; fetched between samples, they cost more than all the arithmetic.
+  for (const std::uint32_t target : targets_) {
+    __builtin_prefetch(nodes[target].node_);
+  }
   for (const detail::Timeline& timeline : timelines_) {
     const Segment at = locate(timeline.times, time);
     for (const Track& track : timeline.tracks) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -37,7 +37,7 @@ class CompiledClip {
   CompiledClip() noexcept;
 
   std::vector<detail::Timeline> timelines_;
-  std::size_t nodes_needed_ = 0;
+  std::vector<std::uint32_t> targets_;  // ascending, each once
   float duration_ = 0;
 };
 

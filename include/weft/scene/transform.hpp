@@ -61,6 +61,7 @@ class Transform {
   }
 
  private:
+  friend class CompiledClip;
   friend class SceneGraph;
 
   explicit Transform(detail::Node& node) noexcept : node_{&node} {}
