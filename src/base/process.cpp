@@ -3,49 +3,33 @@
 #include <weft/base/platform.hpp>
 
 #include "base/backoff.hpp"
+#include "base/thread_slot.hpp"
 
 namespace weft::detail {
+
+thread_local constinit ThreadState own_thread_state;
+constinit Process* host_process = nullptr;
+
 namespace {
 
-ThreadState& own_thread_state() noexcept {
-  static thread_local constinit ThreadState state;
-  return state;
-}
-
-constinit Process own_process{.thread_state = own_thread_state};
-constinit Process* current_process = &own_process;
-
-/// Spares this copy a call through the table on every look-up.
-thread_local constinit ThreadState* cached_thread_state = nullptr;
-
-WEFT_COLD ThreadState& cache_thread_state() noexcept {
-  cached_thread_state = &current_process->thread_state();
-  return *cached_thread_state;
-}
+constinit Process own_process{.thread_state = this_thread};
 
 }  // namespace
 
-Process& process() noexcept { return *current_process; }
+Process& process() noexcept { return host_process != nullptr ? *host_process : own_process; }
 
-void join_process(Process& host) noexcept {
-  current_process = &host;
-  cached_thread_state = nullptr;
-}
+void join_process(Process& host) noexcept { host_process = &host != &own_process ? &host : nullptr; }
 
 WEFT_NOINLINE ThreadState& this_thread() noexcept {
   opaque_side_effect();
-  ThreadState* state = cached_thread_state;
-  return state != nullptr ? *state : cache_thread_state();
+  return this_thread_on_entry();
 }
 
 void wait_politely(unsigned attempt) noexcept {
-  if (attempt >= spins_before_yielding) {
-    if (const RunningJob* job = this_thread().job; job != nullptr && job->try_yield()) {
-      // With no other job to run that returns at once, while the holder may be a thread that needs the core.
-      if (attempt % 16 != 0) {
-        return;
-      }
-    }
+  const auto try_yield = attempt >= spins_before_yielding ? this_thread().try_yield : nullptr;
+  // With no other job to run a yield returns at once, while the holder may be a thread that needs the core.
+  if (try_yield != nullptr && try_yield() && attempt % 16 != 0) {
+    return;
   }
   back_off(attempt);
 }

@@ -13,10 +13,9 @@ struct ExceptionState {
   unsigned uncaught = 0;
 };
 
-/// A stack, and what is kept about the code on it while that is suspended.
+/// A stack, and where the code on it is suspended.
 /// A thread's own stack has one too, whose bounds are known only under AddressSanitizer.
 struct Context : ContextHead {
-  ExceptionState exceptions;
   std::byte* low = nullptr;  ///< The lowest usable byte. The guard lies below.
   std::byte* top = nullptr;  ///< Where the first frame goes.
   std::size_t size = 0;      ///< What was asked for. There is some more between `low` and `top`.

@@ -5,15 +5,23 @@
 #include <cstdint>
 #include <memory>
 
+#include <weft/base/process.hpp>
+
+#include "fiber/context.hpp"
+
 namespace weft::detail {
 
-struct Context;
+/// A context, and the thread that the switch to or from it happens on.
+struct Transfer {
+  Context* context;
+  ThreadState* thread;
+};
 
 /// The outermost function of a context. It returns the context to continue when this one has ended.
-using ContextMain = Context* (*)(Context* from, Context* self) noexcept;
+using ContextMain = Transfer (*)(Context* self, Context* from, ThreadState* thread) noexcept;
 
 extern "C" {
-Context* weft_switch_context(Context* from, Context* to) noexcept;
+Transfer weft_switch_context(Context* to, ThreadState* thread) noexcept;
 void weft_context_start() noexcept;
 void weft_call_on_stack(void* argument, void (*function)(void*) noexcept, std::byte* top) noexcept;
 }
@@ -23,9 +31,11 @@ struct FloatMode {
   std::uint32_t sse;
   std::uint16_t x87;
 
+  void capture() noexcept { __asm__ volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(sse), "=m"(x87)); }
+
   static FloatMode current() noexcept {
     FloatMode mode;
-    __asm__ volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(mode.sse), "=m"(mode.x87));
+    mode.capture();
     return mode;
   }
 
@@ -40,19 +50,23 @@ struct FloatMode {
 };
 
 struct SwitchFrame {
+  ExceptionState exceptions;
   FloatMode float_mode;
   std::uint64_t r15, r14, r13, r12;
   ContextMain rbx;
   std::uint64_t rbp;
   void (*continue_at)() noexcept;
 };
-static_assert(sizeof(SwitchFrame) == 64);
+static_assert(offsetof(SwitchFrame, float_mode) == 16 && offsetof(SwitchFrame, r15) == 24 &&
+              sizeof(SwitchFrame) == 80);
+static_assert(offsetof(ThreadState, spin_locks_held) == 0 && offsetof(ThreadState, context) == 8 &&
+              offsetof(ThreadState, exceptions) == 16);
 
 /// Writes below `top`, a multiple of 16, the frame that makes a switch call `main`. Returns the stack
 /// pointer.
 inline void* write_first_frame(std::byte* top, ContextMain main, FloatMode mode) noexcept {
   return std::construct_at(reinterpret_cast<SwitchFrame*>(top) - 1,
-                           SwitchFrame{mode, 0, 0, 0, 0, main, 0, weft_context_start});
+                           SwitchFrame{{}, mode, 0, 0, 0, 0, main, 0, weft_context_start});
 }
 
 }  // namespace weft::detail

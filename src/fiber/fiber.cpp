@@ -14,12 +14,12 @@ using detail::FiberBody;
 using detail::StackPool;
 
 struct detail::FiberEntry {
-  static Context& run(Context& from, Context& self) noexcept {
+  static Transfer run(Context& self, Transfer from) noexcept {
     const FiberBody& body = *std::exchange(self.unstarted_body, nullptr);
-    Fiber next = body.invoke(body.callable, Fiber::adopt(from));
+    Fiber next = body.invoke(body.callable, Fiber::adopt(*from.context));
     body.destroy(body.callable);
     check(static_cast<bool>(next), "a fiber's callable must return the fiber to continue, not an empty one");
-    return static_cast<Context&>(*std::exchange(next.context_, nullptr));
+    return {static_cast<Context*>(std::exchange(next.context_, nullptr)), &this_thread()};
   }
 };
 
@@ -30,11 +30,6 @@ std::byte* carve(std::byte*& top, std::size_t size, std::size_t alignment) noexc
   top -= size;
   top -= reinterpret_cast<std::uintptr_t>(top) % std::max(alignment, alignof(std::max_align_t));
   return top;
-}
-
-WEFT_COLD ContextHead& adopt_thread_and_switch(detail::ThreadState& thread, Context& target) noexcept {
-  StackPool::instance().adopt_thread(thread);
-  return detail::switch_context(thread, target);
 }
 
 }  // namespace
@@ -53,15 +48,26 @@ FiberBody& Fiber::reserve(FiberOptions options, std::size_t size, std::size_t al
   return *body;
 }
 
-// The switch is a tail call here, so it continues straight in the other fiber's inlined resume().
-ContextHead& Fiber::switch_to(ContextHead& target) noexcept {
+extern "C" {
+
+/// Set once the assembly may switch this thread's fibers by itself. Sanitizers must be told, so under them
+/// never.
+thread_local constinit detail::ThreadState* weft_fiber_thread = nullptr;
+
+/// Where weft_resume_fiber() goes otherwise.
+ContextHead* weft_resume_fiber_slowly(Context* target) noexcept {
   detail::ThreadState& thread = detail::this_thread();
   detail::check(thread.spin_locks_held == 0, "a fiber may not suspend while it holds a SpinLock");
-  if (thread.context == nullptr) [[unlikely]] {
-    return adopt_thread_and_switch(thread, static_cast<Context&>(target));
+  if (thread.context == nullptr) {
+    StackPool::instance().adopt_thread(thread);
   }
-  return detail::switch_context(thread, static_cast<Context&>(target));
+  if constexpr (!detail::sanitizers::enabled) {
+    weft_fiber_thread = &thread;
+  }
+  return detail::switch_context(thread, *target).context;
 }
+
+}  // extern "C"
 
 void Fiber::reclaim(ContextHead& ended) noexcept {
   StackPool& pool = StackPool::instance();

@@ -43,8 +43,7 @@ void print(std::string_view text) noexcept {
 
 void on_fault(int signal, siginfo_t* info, void* registers) {
   const ThreadState& thread = this_thread();
-  if (thread.context != nullptr && (is_in_guard(info->si_addr, thread.context->low) ||
-                                    is_in_guard(info->si_addr, thread.last_stack_end))) {
+  if (thread.context != nullptr && is_in_guard(info->si_addr, thread.context->low)) {
     report_overflow(thread);
   }
   if (earlier_handler.sa_handler == SIG_DFL || earlier_handler.sa_handler == SIG_IGN) {
@@ -75,8 +74,8 @@ class SignalStack {
     if (sigaltstack(nullptr, &current) != 0 || (current.ss_flags & SS_DISABLE) == 0) {
       return;
     }
-    if (const Result<std::byte*> memory = map_stack(size)) {
-      low_ = *memory;
+    low_ = map_stack(size);
+    if (low_ != nullptr) {
       const stack_t own{.ss_sp = low_, .ss_flags = 0, .ss_size = size};
       sigaltstack(&own, nullptr);
     }

@@ -14,6 +14,8 @@
 
 namespace weft::detail::sanitizers {
 
+inline constexpr bool enabled = WEFT_ASAN + WEFT_TSAN != 0;
+
 void on_stack_mapped(Context& stack) noexcept;
 void on_stack_unmapping(Context& stack) noexcept;
 bool under_valgrind() noexcept;

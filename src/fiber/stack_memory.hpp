@@ -3,16 +3,18 @@
 
 #include <cstddef>
 
-#include <weft/base/result.hpp>
-
 namespace weft::detail::os {
 
 /// Wider than a page, so that a frame with a large array in it does not step over the guard.
 inline constexpr std::size_t stack_guard_size = std::size_t{64} << 10U;
 
-/// Reserves `size` bytes, committed as touched, with a guard below. Returns the lowest usable byte, or an
-/// error that names the limit that was met and how to raise it. `size` is a multiple of the guard's.
-Result<std::byte*> map_stack(std::size_t size);
+/// Reserves `size` bytes, a multiple of the guard's, committed as touched and with a guard below.
+/// Returns the lowest usable byte, or null if the system refused.
+std::byte* map_stack(std::size_t size) noexcept;
+
+/// Names the limit that made map_stack() fail, and how to raise it. It allocates nothing, as that may fail
+/// too.
+const char* explain_refusal() noexcept;
 
 /// False if the system refused, which it does when the hole would take one mapping more than it allows.
 [[nodiscard]] bool unmap_stack(std::byte* low, std::size_t size) noexcept;

@@ -7,10 +7,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-#include <string>
+#include <cstdlib>
 #include <vector>
 
 #include "fiber/sanitizers.hpp"
@@ -49,7 +46,6 @@ bool install_guard(std::byte* guard) noexcept {
          mprotect(guard, stack_guard_size, PROT_NONE) == 0;
 }
 
-/// Reads with no large allocation, since there may be no mapping left to put one in.
 long count_mappings() noexcept {
   const int file = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
   std::array<char, 1024> text{};
@@ -69,41 +65,46 @@ long read_setting(const char* path) noexcept {
   return size > 0 ? std::strtol(text.data(), nullptr, 10) : -1;
 }
 
-std::string limit_that_was_met() {
-  const long max_mappings = read_setting("/proc/sys/vm/max_map_count");
-  if (max_mappings > 0 && count_mappings() + 8 >= max_mappings) {
-    return "the process has used up vm.max_map_count (" + std::to_string(max_mappings) +
-           "); raise it with `sysctl -w vm.max_map_count=1048576`";
-  }
+bool is_limited(int resource) noexcept {
   rlimit limit{};
-  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-    return "the address space is limited to " + std::to_string(limit.rlim_cur >> 20U) +
-           " MiB (RLIMIT_AS); raise it with `ulimit -v`, or ask for a smaller stack_size";
-  }
-  if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-    return "writable memory is limited to " + std::to_string(limit.rlim_cur >> 20U) +
-           " MiB (RLIMIT_DATA); raise it with `ulimit -d`, or ask for a smaller stack_size";
-  }
-  if (read_setting("/proc/sys/vm/overcommit_memory") == 2) {
-    return "vm.overcommit_memory is 2, which counts untouched pages; set it to 0, or ask for a smaller "
-           "stack_size";
-  }
-  return "memory or address space has run out; park fewer jobs at once, or ask for a smaller stack_size";
+  return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
 }  // namespace
 
-Result<std::byte*> map_stack(std::size_t size) {
+std::byte* map_stack(std::size_t size) noexcept {
   std::byte* guard = map(stack_guard_size + size);
-  if (guard != nullptr) {
-    // Before Linux 6.7 MAP_STACK does not imply this, and one touch could commit 2 MiB.
-    madvise(guard, stack_guard_size + size, MADV_NOHUGEPAGE);
-    if (install_guard(guard)) {
-      return guard + stack_guard_size;
-    }
-    munmap(guard, stack_guard_size + size);
+  if (guard == nullptr) {
+    return nullptr;
   }
-  return Error{"the system refused another fiber stack: " + limit_that_was_met()};
+  // Before Linux 6.7 MAP_STACK does not imply this, and one touch could commit 2 MiB.
+  madvise(guard, stack_guard_size + size, MADV_NOHUGEPAGE);
+  if (!install_guard(guard)) {
+    munmap(guard, stack_guard_size + size);
+    return nullptr;
+  }
+  return guard + stack_guard_size;
+}
+
+#define WEFT_REFUSED "the system refused another fiber stack: "
+
+const char* explain_refusal() noexcept {
+  const long max_mappings = read_setting("/proc/sys/vm/max_map_count");
+  if (max_mappings > 0 && count_mappings() + 8 >= max_mappings) {
+    return WEFT_REFUSED
+        "the process has no mappings left; raise the limit with `sysctl -w vm.max_map_count=1048576`";
+  }
+  if (is_limited(RLIMIT_AS)) {
+    return WEFT_REFUSED "RLIMIT_AS limits the address space; raise it with `ulimit -v`, or lower stack_size";
+  }
+  if (is_limited(RLIMIT_DATA)) {
+    return WEFT_REFUSED "RLIMIT_DATA limits writable memory; raise it with `ulimit -d`, or lower stack_size";
+  }
+  if (read_setting("/proc/sys/vm/overcommit_memory") == 2) {
+    return WEFT_REFUSED
+        "untouched pages count in full; use `sysctl -w vm.overcommit_memory=0`, or lower stack_size";
+  }
+  return WEFT_REFUSED "memory or address space has run out; park fewer jobs at once, or lower stack_size";
 }
 
 bool unmap_stack(std::byte* low, std::size_t size) noexcept {

@@ -35,33 +35,33 @@ void StackPool::adopt_thread(ThreadState& thread) noexcept {
 }
 
 Context& StackPool::map(std::size_t size) noexcept {
-  const Result<std::byte*> memory = os::map_stack(mapped_size(size));
-  if (!memory) {
-    fail(memory.error().message.c_str());
+  std::byte* low = os::map_stack(mapped_size(size));
+  if (low == nullptr) {
+    fail(os::explain_refusal());
   }
   // Tops at one offset in their pages would all compete for the same few cache sets. Half a page of
   // stagger spreads them, and still leaves a parked job's frames in a single page.
   const std::size_t stagger = mapped_.fetch_add(1, relaxed) % 32 * cache_line;  // any number will do
 
   auto stack = std::make_unique<Context>();
-  stack->low = *memory;
-  stack->top = *memory + mapped_size(size) - cache_line - stagger;
+  stack->low = low;
+  stack->top = low + mapped_size(size) - cache_line - stagger;
   stack->size = size;
   sanitizers::on_stack_mapped(*stack);
   return *stack.release();  // trim() deletes it
 }
 
-std::deque<StackPool::Idle>& StackPool::idle_of(std::size_t size) noexcept {
-  return idle_[static_cast<std::size_t>(std::countr_zero(size / min_size))];
+StackPool::Shelf& StackPool::shelf_of(std::size_t size) noexcept {
+  return shelves_[static_cast<std::size_t>(std::countr_zero(size / min_size))];
 }
 
 std::size_t StackPool::take(std::size_t size, std::span<Context*> stacks) noexcept {
   {
     const std::scoped_lock lock{mutex_};
-    std::deque<Idle>& idle = idle_of(size);
-    const std::size_t count = std::min(stacks.size(), idle.size());
-    for (std::size_t i = count; i-- > 0; idle.pop_back()) {
-      stacks[i] = idle.back().stack;
+    Shelf& shelf = shelf_of(size);
+    const std::size_t count = std::min(stacks.size(), shelf.size());
+    for (std::size_t i = count; i-- > 0; shelf.stacks.pop_back()) {
+stacks[i] = shelf.stacks.back().stack;
     }
     if (count != 0) {
       return count;
@@ -81,7 +81,7 @@ void StackPool::give(std::span<Context* const> stacks) noexcept {
   const TimePoint now = os::coarse_now();
   const std::scoped_lock lock{mutex_};
   for (Context* stack : stacks) {
-    idle_of(stack->size).push_back({stack, now});
+    shelf_of(stack->size).stacks.push_back({stack, now});
   }
   trim_due_.store(std::min(trim_due(), now + idle_limit), relaxed);
 }
@@ -91,13 +91,16 @@ void StackPool::give(Context& stack) noexcept { give(std::array{&stack}); }
 Context* StackPool::take_oldest(TimePoint given_before) noexcept {
   const std::scoped_lock lock{mutex_};
   TimePoint due = never;
-  for (std::deque<Idle>& idle : idle_) {
-    if (idle.empty()) {
+  for (Shelf& shelf : shelves_) {
+if (shelf.size() == 0) {
       continue;
     }
-    const Idle oldest = idle.front();
+    const Idle oldest = shelf.stacks[shelf.first];
     if (oldest.since <= given_before) {
-      idle.pop_front();
+      if (++shelf.first > shelf.size()) {
+shelf.stacks.erase(shelf.stacks.begin(), shelf.stacks.end() - static_cast<std::ptrdiff_t>(shelf.size()));
+shelf.first = 0;
+}
       return oldest.stack;
     }
     due = std::min(due, oldest.since + idle_limit);

@@ -3,9 +3,9 @@
 #include <array>
 #include <chrono>
 #include <cstddef>
-#include <deque>
 #include <mutex>
 #include <span>
+#include <vector>
 
 #include <weft/base/atomic.hpp>
 #include <weft/base/process.hpp>
@@ -73,11 +73,19 @@ class StackPool {
     TimePoint since;
   };
 
-  std::deque<Idle>& idle_of(std::size_t size) noexcept;
+  /// The idle stacks of one size, oldest first, from `first` on. Unlike a deque it allocates nothing once grown.
+struct Shelf {
+std::vector<Idle> stacks;
+std::size_t first = 0;
+
+std::size_t size() const noexcept { return stacks.size() - first; }
+};
+
+Shelf& shelf_of(std::size_t size) noexcept;
   Context* take_oldest(TimePoint given_before) noexcept;
 
   std::mutex mutex_;
-  std::array<std::deque<Idle>, 17> idle_;  // one for each power of two, oldest first
+  std::array<Shelf, 17> shelves_;  // one for each power of two
   Atomic<TimePoint> trim_due_{never};
   Atomic<unsigned> mapped_{0};
 };

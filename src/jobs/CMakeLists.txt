@@ -1,6 +1,13 @@
 weft_add_layer(jobs
   background_queue.cpp blocking_pool.cpp condition_variable.cpp counter.cpp dependencies.cpp event.cpp
   execute.cpp failure.cpp inline_run.cpp job_pool.cpp main_calls.cpp mutex.cpp off_worker.cpp
-  parallel_for.cpp scheduler.cpp scheduler_state.cpp semaphore.cpp shutdown.cpp sleep.cpp start.cpp
+  parallel_for.cpp records.cpp scheduler.cpp scheduler_state.cpp semaphore.cpp shutdown.cpp sleep.cpp start.cpp
   stop_tree.cpp this_job.cpp timers.cpp urgency.cpp wait.cpp wait_queue.cpp waiter.cpp worker.cpp
   worker_search.cpp)
+
+# With descriptors, looking up a thread-local is no call that the hot paths must save registers for.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mtls-dialect=gnu2 WEFT_HAS_TLS_DESCRIPTORS)
+if(WEFT_HAS_TLS_DESCRIPTORS)
+  set_source_files_properties(start.cpp PROPERTIES COMPILE_OPTIONS -mtls-dialect=gnu2)
+endif()

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "jobs/urgency.hpp"
 #include "jobs/worker.hpp"
@@ -25,10 +24,6 @@ Job* find(const JobLine& line, Matches matches) noexcept {
     job = job->next;
   }
   return job;
-}
-
-Job* first_for(const Worker& worker, const JobLine& line) noexcept {
-  return find(line, [&](const Job& job) { return job.pinned_to == nullptr || job.pinned_to == &worker; });
 }
 
 }  // namespace
@@ -55,19 +50,19 @@ void BackgroundQueue::push_resumed(List<Job>& fibers) noexcept {
 // So one of the two puts it in the right line.
 void BackgroundQueue::promote(Job& job) noexcept {
   std::unique_lock lock{mutex_};
-  if (resumed_.contains(job) || fresh_.contains(job)) {
+  if ((resumed_.contains(job) || fresh_.contains(job)) && is_wanted(job)) {
     insert(*remove(&job), wanted_);
     publish_and_notify(lock, 1);
   }
 }
 
-void BackgroundQueue::promote(const Counter& counter) noexcept {
+void BackgroundQueue::promote_all() noexcept {
   std::unique_lock lock{mutex_};
   std::size_t count = 0;
   for (const JobLine* line : {&resumed_, &fresh_}) {
     for (Job* next = line->front(); next != nullptr;) {
       Job* job = std::exchange(next, next->next);
-      if (job->counter.load(relaxed) == &counter) {
+      if (is_wanted(*job)) {
         insert(*remove(job), wanted_);
         ++count;
       }
@@ -76,36 +71,46 @@ void BackgroundQueue::promote(const Counter& counter) noexcept {
   publish_and_notify(lock, count);
 }
 
-Job* BackgroundQueue::take_slow(const Worker& worker, Among among) noexcept {
+Job* BackgroundQueue::take_slow(const Worker& worker) noexcept {
   if (!has_seat_for(worker) && pinned_size_.load(relaxed) == 0 &&
       (grace_ends() == never || grace_ends() > Clock::now())) {
     return nullptr;
   }
-  const std::scoped_lock lock{mutex_};
-  Job* job = remove(has_seat_for(worker) ? choose(worker, among) : choose_past_seats(worker));
+  std::unique_lock lock{mutex_};
+  const bool has_seat = has_seat_for(worker);
+  Job* job = remove(has_seat ? choose(worker) : choose_past_seats(worker));
   if (job != nullptr) {
+    if (has_seat) {
+      ++turnovers_;
+      last_turnover_ = Clock::now();
+    }
     Seat& seat = seats_[worker.index()];
     add(seated_, seat.taken ? 0 : 1);
     seat = {.taken = true, .counter = job->counter.load(relaxed)};
     nothing_to_rescue_ = false;
   }
-  publish();
+  // Others may have been keeping seats free for several jobs that are pinned to this worker.
+  publish_and_notify(lock, job != nullptr && job->pinned_to != nullptr ? size_.load(relaxed) : 0);
   return job;
 }
 
-Job* BackgroundQueue::choose(const Worker& worker, Among among) noexcept {
+/// The job that `worker`, which has a seat or may have one, is to run next.
+Job* BackgroundQueue::choose(const Worker& worker) const noexcept {
   std::array lines{&wanted_, &resumed_, &fresh_};
-  std::size_t eligible = among == Among::wanted ? 1 : lines.size();
-  if (takes_ % 32 == 31) {
+  if (turnovers_ % 32 == 31) {
     // Now and then a later line goes first, so that a busy earlier one cannot starve it.
-    std::swap(lines[0], lines[1 + takes_ / 32 % 2]);
-    eligible = lines.size();
+    std::swap(lines[0], lines[1 + turnovers_ / 32 % 2]);
   }
-  for (const JobLine* line : std::span{lines}.first(eligible)) {
-    if (Job* job = first_for(worker, *line)) {
-      ++takes_;
-      last_turnover_ = Clock::now();
-      return job;
+  // A seat is left free for each job that is passed over because it is pinned to a worker with none.
+  std::size_t seats = seat_count_ - seated_.load(relaxed) + (worker.has_seat() ? 1 : 0);
+  for (const JobLine* line : lines) {
+    for (Job* job = line->front(); job != nullptr; job = job->next) {
+      if (job->pinned_to == nullptr || job->pinned_to == &worker) {
+        return job;
+      }
+      if (line != &wanted_ && !seats_[job->pinned_to->index()].taken && --seats == 0) {
+        return nullptr;
+      }
     }
   }
   return nullptr;
@@ -160,8 +165,7 @@ Job* BackgroundQueue::take(const Counter& counter) noexcept {
 bool BackgroundQueue::has_work_for(const Worker& worker) noexcept {
   const std::scoped_lock lock{mutex_};
   if (has_seat_for(worker)) {
-    return first_for(worker, wanted_) != nullptr || first_for(worker, resumed_) != nullptr ||
-           first_for(worker, fresh_) != nullptr;
+    return choose(worker) != nullptr;
   }
   return pinned_size_.load(relaxed) != 0 &&
          find(wanted_, [&](const Job& job) { return job.pinned_to == &worker; }) != nullptr;
@@ -210,7 +214,9 @@ void BackgroundQueue::publish_and_notify(std::unique_lock<std::mutex>& lock, std
   } else {
     sleep_.notify(std::min(count, free_seats));
   }
-  sleep_.cover(grace_ends());
+  if (count != 0) {
+    sleep_.cover(grace_ends());
+  }
 }
 
 }  // namespace weft::detail

@@ -16,18 +16,16 @@ namespace weft::detail {
 /// Background jobs, and the seats that a worker must have to run one. There is a seat for all workers but
 /// one.
 ///
-/// A job that something more urgent waits for is *wanted*, and goes first. If every seat stays with other
-/// work for `grace`, a wanted job gets the last worker too, since its waiter could starve otherwise. Work of
-/// the same counter is not other work: the waiter is being served, and a large batch must not take the whole
-/// pool.
+/// A job that something more urgent waits for is *wanted*, and goes first among them. If every seat stays
+/// with other work for `grace`, a wanted job gets the last worker too, since its waiter could starve
+/// otherwise. Work of the same counter is not other work: the waiter is being served, and a large batch must
+/// not take the whole pool.
 ///
 /// The atomics are written under the lock and read relaxed, as hints, without it. has_work_for() takes the
 /// lock.
 class BackgroundQueue {
  public:
   static constexpr std::chrono::milliseconds grace{5};
-
-  enum class Among : std::uint8_t { wanted, all };
 
   BackgroundQueue(std::size_t workers, Sleep& sleep);
 
@@ -36,13 +34,10 @@ class BackgroundQueue {
 
   /// Moves forward what has become wanted since it was queued. `job` may be a stale record.
   void promote(Job& job) noexcept;
-  void promote(const Counter& counter) noexcept;
+  void promote_all() noexcept;
 
   /// A job for `worker`, which then has a seat until leave(); or null.
-  Job* take(const Worker& worker, Among among) noexcept {
-    return (among == Among::wanted ? wanted_size_ : size_).load(relaxed) == 0 ? nullptr
-                                                                              : take_slow(worker, among);
-  }
+  Job* take(const Worker& worker) noexcept { return size_.load(relaxed) == 0 ? nullptr : take_slow(worker); }
 
   void leave(const Worker& worker) noexcept;
 
@@ -52,9 +47,12 @@ class BackgroundQueue {
 
   bool has_work_for(const Worker& worker) noexcept;
 
-  /// Whether jobs are queued while none runs.
-  bool is_neglected() const noexcept { return size_.load(relaxed) != 0 && seated_.load(relaxed) == 0; }
-  bool has_wanted() const noexcept { return wanted_size_.load(relaxed) != 0; }
+  /// Whether jobs are queued that deserve a turn even from a busy worker: wanted or pinned ones, or any while
+  /// none runs.
+  bool is_neglected() const noexcept {
+    return (wanted_size_.load(relaxed) | pinned_size_.load(relaxed)) != 0 ||
+           (size_.load(relaxed) != 0 && seated_.load(relaxed) == 0);
+  }
 
   /// When take() may next go past the number of seats. See Sleep::cover() for the ordering.
   TimePoint grace_ends() const noexcept { return grace_ends_.load(seq_cst); }
@@ -65,8 +63,8 @@ class BackgroundQueue {
     const Counter* counter = nullptr;
   };
 
-  Job* take_slow(const Worker& worker, Among among) noexcept;
-  Job* choose(const Worker& worker, Among among) noexcept;
+  Job* take_slow(const Worker& worker) noexcept;
+  Job* choose(const Worker& worker) const noexcept;
   Job* choose_past_seats(const Worker& worker) noexcept;
   bool has_seat_for(const Worker& worker) const noexcept;
   void insert(Job& job, JobLine& unless_wanted) noexcept;
@@ -90,7 +88,7 @@ class BackgroundQueue {
   std::vector<Seat> seats_;  // by worker
   TimePoint last_turnover_{};
   bool nothing_to_rescue_ = false;  // known since the last change
-  unsigned takes_ = 0;
+  unsigned turnovers_ = 0;
 };
 
 }  // namespace weft::detail

@@ -53,10 +53,8 @@ WaitStatus CounterState::wait_for_zero(Counter& counter, const WaitLimit* limit)
 }
 
 Counter::~Counter() {
-  if (!ready()) {
-    detail::might_suspend();
-    CounterState::wait_for_zero(*this, nullptr);
-  }
+  detail::might_suspend();
+  CounterState::wait_for_zero(*this, nullptr);
   if (const auto failure = CounterState::take_failure(*this)) {
     failure->report_uncollected();
   }

@@ -18,6 +18,12 @@ struct CounterState {
 
   static bool is_wanted(const Counter& counter) noexcept { return (counter.queue_.peek() & wanted) != 0; }
 
+  /// Whether a background job of the counter has begun to wait for other work since the last time that this
+  /// was asked.
+  /// Both sides exchange, so the later of the two sees what the other did before.
+  static bool had_waiting_job(Counter& counter) noexcept { return counter.has_waiting_job_.exchange(false); }
+  static void note_waiting_job(Counter& counter) noexcept { counter.has_waiting_job_.exchange(true); }
+
   static void add_job(Counter& counter, Priority priority) noexcept {
     const State flags = priority == Priority::background ? has_background : 0;
     State state = counter.queue_.load();

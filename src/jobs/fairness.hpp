@@ -13,7 +13,6 @@ enum class Source : std::uint8_t {
   high_fresh,
   pinned,
   resumed,
-  wanted_background,
   own_deque,
   stolen,
   outside,  ///< Jobs from other threads, and fibers that have yielded.

@@ -4,6 +4,7 @@
 
 #include <weft/base/function_ref.hpp>
 
+#include "fiber/cpu_x86_64.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/waiter.hpp"
 
@@ -14,7 +15,10 @@ struct ForeignCall {
   ForeignCall(FunctionRef<void()> call, Waiter& caller) noexcept : function{call}, waiter{caller} {}
 
   void run() noexcept {
+    const FloatMode threads_own = FloatMode::current();
+    float_mode.apply();
     try_call(function, [this] { exception = std::current_exception(); });
+    threads_own.apply();
   }
 
   /// The call may be gone when this returns.
@@ -25,6 +29,7 @@ struct ForeignCall {
 
   FunctionRef<void()> function;
   Waiter& waiter;
+  FloatMode float_mode = FloatMode::current();
   std::exception_ptr exception;
   ForeignCall* prev = nullptr;
   ForeignCall* next = nullptr;

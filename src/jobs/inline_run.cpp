@@ -2,9 +2,7 @@
 
 #include <array>
 
-#include "fiber/context.hpp"
 #include "jobs/counter_state.hpp"
-#include "jobs/execute.hpp"
 #include "jobs/worker.hpp"
 
 namespace weft::detail {
@@ -13,9 +11,6 @@ namespace {
 /// How far down its own deque a waiter looks, so that awaiting a few jobs in the order of their starts is
 /// quick.
 constexpr std::size_t reach = 8;
-
-/// Room for Weft's own frames above and below a job.
-constexpr std::size_t frame_allowance = std::size_t{16} << 10U;
 
 bool matches(const Job& job, JobRef target) noexcept { return &job == target.job && !target.has_ended(); }
 bool matches(const Job& job, const Counter& counter) noexcept {
@@ -40,7 +35,7 @@ WEFT_NOINLINE Job* dig_out(Worker& worker, std::size_t depth) noexcept {
 
 /// Thieves take from the other end, so if the pop gets anything it is the job that was peeked at.
 template <class Target>
-WEFT_ALWAYS_INLINE Job* take_from_deque(Worker& worker, const Target& target) noexcept {
+Job* take_from_deque(Worker& worker, const Target& target) noexcept {
   for (std::size_t depth = 0; depth < reach; ++depth) {
     const Job* job = worker.deque.peek(depth);
     if (job == nullptr) {
@@ -57,10 +52,10 @@ WEFT_ALWAYS_INLINE Job* take_from_deque(Worker& worker, const Target& target) no
 /// one once the waiter has parked, takes that first anyway. Background jobs need a seat, which only such a
 /// fiber has.
 template <class Target>
-WEFT_ALWAYS_INLINE Job* take_for_inline(const ThreadState& thread, const Target& target) noexcept {
+WEFT_NOINLINE Job* take_for_inline(const ThreadState& thread, const Target& target) noexcept {
   const JobContext* waiter = job_on(thread);
-  if (waiter == nullptr || !may_suspend(thread, *waiter) || waiter->pin_scopes != 0) {
-    return nullptr;  // the job could suspend, and take the waiter to another thread
+  if (!may_host_jobs(thread, waiter)) {
+    return nullptr;
   }
   Worker& worker = *thread.worker;
   const Job& fiber = *waiter->fiber;
@@ -69,34 +64,22 @@ WEFT_ALWAYS_INLINE Job* take_for_inline(const ThreadState& thread, const Target&
   }
   SchedulerState& scheduler = worker.scheduler();
   if (fiber.is_background()) {
-    return scheduler.background.take(target);
+    Job* job = scheduler.background.take(target);
+    if (job != nullptr) {
+      waiter->record->guest = job;              // until forget_guest()
+      job->host.store(waiter->fiber, seq_cst);  // hurry() sees this, or the fiber sees what hurry() marked
+    }
+    return job;
   }
   Job* job = fiber.priority.load(relaxed) == Priority::high ? scheduler.high_fresh.take(target) : nullptr;
   job = job != nullptr ? job : take_from_deque(worker, target);
   return job != nullptr ? job : scheduler.outside.take(target);
 }
 
-/// The job must not be able to tell: it gets all of its stack, the usual floating-point mode and no
-/// exceptions in flight, and the waiter gets its own back.
-WEFT_ALWAYS_INLINE void run_here(ThreadState& thread, Job& job) noexcept {
-  const JobContext& waiter = *job_on(thread);
-  const SchedulerState& scheduler = thread.worker->scheduler();
-  const FloatMode float_mode = FloatMode::current();
-  if (float_mode != scheduler.float_mode) [[unlikely]] {
-    scheduler.float_mode.apply();
+void forget_guest(const ThreadState& thread) noexcept {
+  if (const JobContext& waiter = *job_on(thread); waiter.priority == Priority::background) {
+    waiter.record->guest = nullptr;
   }
-  const ExceptionState exceptions = std::exchange(*thread.exceptions, {});
-
-  const auto stack_left = static_cast<std::size_t>(stack_position() - thread.context->low);
-  const bool fits = waiter.inline_depth < max_inline_depth &&
-                    stack_left >= job.stack_size + frame_allowance && scheduler.stack_meter == nullptr;
-  wake(fits ? execute(thread, job, *waiter.fiber, waiter.inline_depth + 1)
-            : execute_on_new_stack(thread, job, *waiter.fiber));
-
-  if (exceptions.caught != nullptr || exceptions.uncaught != 0) [[unlikely]] {
-    *this_thread().exceptions = exceptions;
-  }
-  float_mode.apply();
 }
 
 }  // namespace
@@ -105,7 +88,7 @@ bool run_job_inline(JobRef target) noexcept {
   ThreadState& thread = this_thread();
   Job* job = take_for_inline(thread, target);
   if (job != nullptr) {
-    run_here(thread, *job);
+    forget_guest(run_here<Runner::anyone>(thread, *job, FloatMode::current()));
   }
   return job != nullptr;
 }
@@ -113,13 +96,16 @@ bool run_job_inline(JobRef target) noexcept {
 bool run_jobs_inline(Counter& counter) noexcept {
   // The count cannot reach zero while we run one of its jobs, so it is lowered once, for all of them.
   std::size_t ran = 0;
-  for (;; ++ran) {
-    ThreadState& thread = this_thread();
-    Job* job = take_for_inline(thread, counter);
+  const FloatMode float_mode = FloatMode::current();
+  for (ThreadState* thread = &this_thread();; ++ran) {
+    const Job* newest = may_pop_at_once(*thread) ? thread->worker->deque.peek(0) : nullptr;
+    Job* job = newest != nullptr && matches(*newest, counter) ? thread->worker->deque.pop()
+                                                              : take_for_inline(*thread, counter);
     if (job == nullptr) {
       break;
     }
-    run_here(thread, *job);
+    thread = &run_here<Runner::its_counter>(*thread, *job, float_mode);
+    forget_guest(*thread);
   }
   if (ran != 0) {
     wake(CounterState::end_jobs(counter, ran));

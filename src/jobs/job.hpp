@@ -31,7 +31,8 @@ struct Job : JobStorage {
   static constexpr State awaited = ended << 3U;   ///< Something more urgent waits for it to end,
   static constexpr State lent = ended << 4U;      ///< or for a Mutex that it holds.
   static constexpr State outlived = ended << 5U;  ///< Sub-jobs still held it when it ended.
-  static constexpr State one_generation = ended << 6U;
+  static constexpr State named = ended << 6U;  ///< It has a WorkId, so others than its Async may wait for it.
+  static constexpr State one_generation = ended << 7U;
   static constexpr State generation_of(State state) noexcept { return state & ~(one_generation - 1); }
 
   /// `holds` while the job has not ended, plus changes. See stop_tree.hpp.
@@ -44,10 +45,10 @@ struct Job : JobStorage {
   Atomic<Counter*> counter{nullptr};  ///< Null for a job that an Async owns.
   Job* scope = nullptr;               ///< The nearest ancestor that can be asked to stop.
   std::uint32_t stack_size = 0;
-  Atomic<Priority> priority{Priority::normal};
   bool started = false;
-  bool deferred = false;  ///< `after` is not empty.
   bool rescued = false;   ///< It was run out of order, because it had waited too long.
+  bool deferred = false;  ///< `after` is not empty.
+  Atomic<Priority> priority{Priority::normal};
   WaitQueue queue;
 
   // What a job in a shared queue or a parked one uses.
@@ -63,6 +64,17 @@ struct Job : JobStorage {
   Atomic<std::int64_t> holds{unsettled};
   Atomic<StopNode*> stop{nullptr};
   std::unique_ptr<std::vector<WorkId>> after;  ///< Keeps its capacity from job to job.
+
+  // What background jobs use to pass urgency on. See urgency.hpp.
+  Atomic<Job*> host{nullptr};  ///< The fiber that it runs inline on. It may be left over from an earlier job.
+  Job* guest = nullptr;        ///< The job that runs inline on top of it.
+  unsigned mutexes_held = 0;   ///< By this fiber.
+
+  /// Fetches the lines that starting or running it writes, which may be in another core's cache.
+  void prefetch() const noexcept {
+    prefetch_for_write(&bytes);
+    prefetch_for_write(&type);
+  }
 
   bool is_background() const noexcept { return priority.load(relaxed) == Priority::background; }
 };

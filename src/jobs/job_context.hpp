@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 
 #include <weft/base/check.hpp>
 #include <weft/base/process.hpp>
@@ -13,16 +12,25 @@ namespace weft::detail {
 
 /// What a job has while it runs. It lies on the job's stack, and a job that runs inline has one of its own.
 struct JobContext : RunningJob {
-  Job* record = nullptr;
-  Job* fiber = nullptr;                ///< The outermost job on this fiber.
-  Job* scope = nullptr;                ///< The stop scope of the jobs that this one starts.
-  Job* own_scope = nullptr;            ///< The same, if it is this very job.
-  std::int64_t own_holds = 0;          ///< Holds on `own_scope`, counted here to spare atomic operations.
-  std::unique_ptr<LocalValue> locals;  ///< Newest first.
-  unsigned inline_depth = 0;           ///< How many waiters lie below it on the same stack.
+  JobContext(Job& job, Job& outermost, Job* stop_scope, std::uint8_t room) noexcept
+      : RunningJob{job.name.load(relaxed)},
+        record{&job},
+        fiber{&outermost},
+        scope{stop_scope},
+        inline_room{room},
+        priority{job.priority.load(relaxed)} {}
+
+  Job* record;
+  Job* fiber;  ///< The outermost job on this fiber.
+  Job* scope;  ///< The stop scope of the jobs that this one starts: `record`, if an Async owns that.
+  std::uint8_t inline_room;  ///< How many more jobs may be run on top of it on the same stack.
+  Priority priority;
+  std::int64_t own_holds = 0;    ///< Holds on `record`, counted here to spare atomic operations.
+  LocalValue* locals = nullptr;  ///< Newest first. destroy_locals() deletes them.
   unsigned recording_scopes = 0;
   unsigned pin_scopes = 0;
-  Priority priority = Priority::normal;
+
+  bool is_scope(const Job* job) const noexcept { return job == scope && job == record; }
 };
 
 /// Null outside a job.

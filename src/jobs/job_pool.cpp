@@ -22,11 +22,23 @@ void JobPool::give(std::span<Job* const> jobs) noexcept {
   free_.insert(free_.end(), jobs.begin(), jobs.end());
 }
 
-void JobPool::for_each(FunctionRef<void(const Job&)> visit) noexcept {
+void JobPool::for_each(FunctionRef<void(Job&)> visit) noexcept {
   const std::scoped_lock lock{mutex_};
   for (const std::unique_ptr<Slab>& slab : slabs_) {
     std::for_each(slab->begin(), slab->end(), visit);
   }
+}
+
+void JobCache::refill() noexcept {
+  pool_.take(std::span{jobs_}.first(batch));
+  size_ = batch;
+  // They were probably given back by the thief that ran them.
+  std::for_each(jobs_.rend() - batch, jobs_.rend(), [](const Job* job) { job->prefetch(); });
+}
+
+void JobCache::spill() noexcept {
+  pool_.give(std::span{jobs_}.last(batch));
+  size_ -= batch;
 }
 
 }  // namespace weft::detail

@@ -20,7 +20,7 @@ class JobPool {
   void give(std::span<Job* const> jobs) noexcept;
 
   /// Visits every record, in use or not.
-  void for_each(FunctionRef<void(const Job&)> visit) noexcept;
+  void for_each(FunctionRef<void(Job&)> visit) noexcept;
 
  private:
   using Slab = std::array<Job, 256>;
@@ -40,22 +40,23 @@ class JobCache {
 
   Job& take() noexcept {
     if (size_ == 0) [[unlikely]] {
-      pool_.take(std::span{jobs_}.first(batch));
-      size_ = batch;
+      refill();
     }
     return *jobs_[--size_];
   }
 
   void give(Job& job) noexcept {
     if (size_ == jobs_.size()) [[unlikely]] {
-      pool_.give(std::span{jobs_}.last(batch));
-      size_ -= batch;
+      spill();
     }
     jobs_[size_++] = &job;
   }
 
  private:
-  static constexpr std::size_t batch = 128;
+  static constexpr std::size_t batch = 64;
+
+  void refill() noexcept;
+  void spill() noexcept;
 
   JobPool& pool_;
   std::size_t size_ = 0;

@@ -50,8 +50,8 @@ void lend_urgency(detail::Job* fiber) noexcept {
 
 }  // namespace
 
-// `owner_` and `background_owner_` are written by the holder. The holder itself reads them exactly. For
-// anyone else they are a hint that cannot wrongly name the reader, so relaxed is enough.
+// Only the holder writes `owner_`. Others just ask whether it names them, which it cannot do wrongly, so
+// relaxed is enough.
 
 Mutex::~Mutex() {
   detail::check(queue_.load() == 0, "a Mutex may not be destroyed while it is held or awaited");
@@ -60,8 +60,15 @@ Mutex::~Mutex() {
 void Mutex::note_owner() noexcept {
   const detail::ThreadState& thread = detail::this_thread();
   owner_.store(identity_of(thread), relaxed);
-  if (const detail::JobContext* job = job_on(thread); job != nullptr && job->fiber->is_background()) {
-    background_owner_.store(job->fiber, relaxed);
+  if (const detail::JobContext* job = job_on(thread); job != nullptr && job->priority == Priority::background)
+      [[unlikely]] {
+    // Under the lock, so that an urgent waiter either finds the owner or is found by it.
+    const State state = queue_.lock();
+    background_owner_ = job->fiber;
+    const bool is_wanted = urgent_waiters_ != 0;
+    queue_.unlock(state);
+    ++job->fiber->mutexes_held;
+    lend_urgency(is_wanted ? job->fiber : nullptr);
   }
 }
 
@@ -93,43 +100,45 @@ WaitStatus Mutex::lock_contended(const WaitLimit* limit) noexcept {
     return *status;
   }
   bool is_heir = false;
+  bool has_waited = false;
+  const detail::JobContext* job = job_on(detail::this_thread());
+  const auto wakers =
+      job != nullptr && job->priority == Priority::background ? detail::Wakers::several : detail::Wakers::one;
   unsigned urgent = 0;  // our share of `urgent_waiters_`
   for (;;) {
-    detail::Wait wait{"a Mutex", limit};
+    detail::Wait wait{"a Mutex", limit, wakers};
     State state = queue_.lock();
     urgent_waiters_ -= urgent;
     if (is_heir) {
       state &= held;
-      heir_ = nullptr;
+      background_heir_ = nullptr;
     }
     if ((state & (held | reserved)) == 0) {
       queue_.unlock(state | held);
       note_owner();
       return WaitStatus::ready;
     }
-    if (is_heir) {
-      queue_.push_front(wait.node());
-      state |= reserved;
-    } else {
-      queue_.push_back(wait.node());
-    }
-    urgent = detail::can_starve(limit) && is_urgent(wait.waiter()) ? 1 : 0;
+    has_waited ? queue_.push_front(wait.node()) : queue_.push_back(wait.node());
+    state |= is_heir ? reserved : 0;
+    urgent = detail::can_starve(limit) && must_hurry(wait.waiter()) ? 1 : 0;
     urgent_waiters_ += urgent;
-    detail::Job* heir = heir_;
-    detail::Job* owner = background_owner_.load(relaxed);
+    detail::Job* heir = background_heir_;
+    detail::Job* owner = background_owner_;
     queue_.unlock(state);
     if (urgent != 0) {
       lend_urgency(owner);
       lend_urgency(heir);
     }
 
-    if (const WaitStatus status = to_status(wait.park(queue_)); status != WaitStatus::ready) {
+    const detail::Outcome outcome = wait.park(queue_);
+    if (const WaitStatus status = to_status(outcome); status != WaitStatus::ready) {
       state = queue_.lock();
       urgent_waiters_ -= urgent;
       queue_.unlock(state);
       return status;
     }
-    is_heir = true;
+    is_heir = outcome == detail::Outcome::ready;
+    has_waited = true;
   }
 }
 
@@ -137,8 +146,12 @@ void Mutex::unlock() noexcept {
   detail::check(owner_.load(relaxed) == identity_of(detail::this_thread()),
                 "a Mutex must be unlocked by the job or thread that locked it");
   owner_.store(nullptr, relaxed);
-  detail::Job* background_owner = background_owner_.load(relaxed);
-  background_owner_.store(nullptr, relaxed);
+  detail::Job* background_owner = background_owner_;  // only the holder writes it
+  if (background_owner != nullptr) [[unlikely]] {
+    const State state = queue_.lock();
+    background_owner_ = nullptr;
+    queue_.unlock(state);
+  }
 
   for (State state = queue_.load();;) {
     if ((state & (WaitQueue::has_waiters | heir_awake)) == WaitQueue::has_waiters) {
@@ -149,7 +162,7 @@ void Mutex::unlock() noexcept {
       break;
     }
   }
-  if (background_owner != nullptr) [[unlikely]] {
+  if (background_owner != nullptr && --background_owner->mutexes_held == 0) [[unlikely]] {
     repay(*background_owner);
   }
 }
@@ -159,9 +172,9 @@ void Mutex::unlock_contended() noexcept {
   const State state = queue_.lock();
   detail::Claimed claimed;
   const detail::Waiter* heir = queue_.claim_one(claimed);
-  heir_ =
+  background_heir_ =
       heir != nullptr && heir->fiber() != nullptr && heir->fiber()->is_background() ? heir->fiber() : nullptr;
-  detail::Job* to_hurry = urgent_waiters_ != 0 ? heir_ : nullptr;
+  detail::Job* to_hurry = urgent_waiters_ != 0 ? background_heir_ : nullptr;
   queue_.unlock(heir != nullptr ? (state & reserved) | heir_awake : 0);
   lend_urgency(to_hurry);
   wake(std::move(claimed));

@@ -20,7 +20,10 @@ void Scheduler::parallel_for(std::size_t count, std::size_t min_batch,
   if (state_->own_worker(detail::this_thread()) != nullptr) {
     weft::parallel_for(count, min_batch, body);
   } else if (count != 0) {
-    run({.name = "parallel_for"}, [&] { weft::parallel_for(count, min_batch, body); });
+    run({.name = "parallel_for"}, [&, float_mode = detail::FloatMode::current()] {
+      float_mode.apply();
+      weft::parallel_for(count, min_batch, body);
+    });
   }
 }
 

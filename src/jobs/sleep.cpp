@@ -50,11 +50,27 @@ void Sleep::wake(std::size_t count, Bed* preferred) noexcept {
     if (bed == nullptr) {
       return;
     }
-    vacate(*bed);
-    bed->generation.fetch_add(1, relaxed);  // the sleeper takes the lock before it looks at anything
-    lock.unlock();
-    os::wake_by_address(&bed->generation);
+    turn_out(*bed, lock);
   }
+}
+
+// Bed by bed, and not by count: a worker that was woken may lie down again before the last is reached.
+void Sleep::notify_all() noexcept {
+  if (!anyone_asleep()) {
+    return;
+  }
+  for (Bed& bed : beds_) {
+    if (std::unique_lock lock{lock_}; bed.occupied) {
+      turn_out(bed, lock);
+    }
+  }
+}
+
+void Sleep::turn_out(Bed& bed, std::unique_lock<SpinLock>& lock) noexcept {
+  vacate(bed);
+  bed.generation.fetch_add(1, relaxed);  // the sleeper takes the lock before it looks at anything
+  lock.unlock();
+  os::wake_by_address(&bed.generation);
 }
 
 void Sleep::appoint_keeper(TimePoint deadline, Bed* caller) noexcept {
@@ -71,7 +87,7 @@ void Sleep::appoint_keeper(TimePoint deadline, Bed* caller) noexcept {
   keeper_ = bed;
   covered_.store(deadline, seq_cst);
   if (bed != caller) {
-    bed->generation.fetch_add(1, relaxed);  // as in wake()
+    bed->generation.fetch_add(1, relaxed);  // as in turn_out()
     lock.unlock();
     os::wake_by_address(&bed->generation);
   }

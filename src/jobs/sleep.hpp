@@ -18,6 +18,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <vector>
 
 #include <weft/base/atomic.hpp>
@@ -53,7 +54,7 @@ class Sleep {
     }
   }
 
-  void notify_all() noexcept { notify(beds_.size()); }
+  void notify_all() noexcept;
 
   /// Has one sleeper, if there is any, wake by `deadline`. A worker calls it before it runs a job.
   ///
@@ -90,6 +91,7 @@ class Sleep {
 
   void wake(std::size_t count, Bed* preferred) noexcept;
   void appoint_keeper(TimePoint deadline, Bed* caller) noexcept;
+  void turn_out(Bed& bed, std::unique_lock<SpinLock>& lock) noexcept;
   void vacate(Bed& bed) noexcept;
 
   std::vector<Bed> beds_;

@@ -3,11 +3,13 @@
 
 #include <weft/jobs/async.hpp>
 
+#include "base/thread_slot.hpp"
 #include "jobs/counter_state.hpp"
 #include "jobs/dependencies.hpp"
 #include "jobs/execute.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/inline_run.hpp"
+#include "jobs/records.hpp"
 #include "jobs/runtime.hpp"
 #include "jobs/worker.hpp"
 
@@ -39,15 +41,47 @@ WEFT_NOINLINE void submit_from_outside(SchedulerState& scheduler, Job& job,
   }
 }
 
-/// Returns the state in which it ended.
-WEFT_ALWAYS_INLINE Job::State wait_for_own(Job& job) noexcept {
-  might_suspend();
-  const JobRef target{job};
-  if (!target.has_ended() && !run_job_inline(target)) {
-    wait_for_job(target, nullptr);
+WEFT_ALWAYS_INLINE void describe(Job& job, const JobType& type, Counter* counter, SchedulerState& scheduler,
+                                 Priority priority) noexcept {
+  job.type = &type;
+  job.scheduler.store(&scheduler, relaxed);
+  job.name.store("unnamed", relaxed);
+  job.counter.store(counter, relaxed);
+  job.stack_size = static_cast<std::uint32_t>(scheduler.stack_size);
+  job.priority.store(priority, relaxed);
+  job.started = false;
+  job.rescued = false;
+  if (counter != nullptr) {
+    CounterState::add_job(*counter, priority);
   }
-  return job.queue.peek();
 }
+
+WEFT_ALWAYS_INLINE void adopt(Job& job, JobContext& parent, Worker& worker) noexcept {
+  job.scope = parent.scope;
+  if (parent.scope == parent.record) {
+    ++parent.own_holds;
+  } else if (job.scope != nullptr) {
+    job.scope->holds.fetch_add(1, relaxed);  // the parent has a hold on it already
+  }
+  worker.jobs_submitted.raise();
+}
+
+WEFT_ALWAYS_INLINE void push_to_own_deque(Job& job, Worker& worker) noexcept {
+  worker.deque.push(&job);
+  worker.scheduler().sleep.notify();
+}
+
+/// Returns the thread that the caller is on afterwards. It must come first in a WEFT_NOINLINE function.
+WEFT_ALWAYS_INLINE ThreadState& wait_for_own(Job& job) noexcept {
+  might_suspend();
+  if (ThreadState* ended_on = run_newest_inline(this_thread_on_entry(), job)) [[likely]] {
+    return *ended_on;
+  }
+  wait_for_job(JobRef{job}, nullptr);
+  return this_thread();
+}
+
+bool has_failed(const Job& job) noexcept { return (job.queue.peek() & Job::failed) != 0; }
 
 [[noreturn]] WEFT_COLD void rethrow_and_release(Job& job) {
   const std::unique_ptr<Failure> failure = Stored<std::unique_ptr<Failure>>{job}.take();
@@ -55,84 +89,104 @@ WEFT_ALWAYS_INLINE Job::State wait_for_own(Job& job) noexcept {
   failure->rethrow();
 }
 
-void discard_and_release(Job& job, Job::State state) noexcept {
-  discard_outcome(job, (state & Job::failed) != 0);
+void discard_and_release(Job& job) noexcept {
+  discard_outcome(job, has_failed(job));
   release_job(job);
 }
 
 }  // namespace
 
-JobStorage& allocate_job() noexcept {
-  Worker* worker = this_thread().worker;
+WEFT_NOINLINE JobStorage& allocate_job() noexcept {
+  Worker* worker = this_thread_on_entry().worker;
   return worker != nullptr ? worker->jobs.take() : allocate_outside_workers();
 }
 
-void release_job(JobStorage& storage) noexcept { release_record(this_thread(), static_cast<Job&>(storage)); }
+WEFT_NOINLINE void release_job(JobStorage& storage) noexcept {
+  release_record(this_thread_on_entry(), static_cast<Job&>(storage));
+}
 
-void submit(SchedulerState* scheduler, JobStorage& storage, const JobType& type, const JobOptions& options,
-            Counter* counter) noexcept {
+WEFT_NOINLINE void submit(JobStorage& storage, const JobType& type, Counter* counter,
+                          SchedulerState* scheduler, const JobOptions* given) noexcept {
+  static constexpr JobOptions defaults;
+  const JobOptions& options = given != nullptr ? *given : defaults;
+  Job& job = static_cast<Job&>(storage);
   const ThreadState& thread = this_thread();
   JobContext* parent = job_on(thread);
-  if (scheduler == nullptr) [[likely]] {
+  if (scheduler == nullptr) {
     check(parent != nullptr, "only a job may call weft::start() or weft::spawn(); use the Scheduler's own");
     scheduler = &thread.worker->scheduler();
   }
   const Priority priority =
       options.priority.value_or(parent != nullptr ? parent->priority : Priority::normal);
-
-  Job& job = static_cast<Job&>(storage);
-  job.type = &type;
-  job.scheduler.store(scheduler, relaxed);
-  job.name.store(options.name != nullptr ? options.name : "unnamed", relaxed);
-  job.counter.store(counter, relaxed);
-  job.stack_size = static_cast<std::uint32_t>(
-      options.stack_size == 0 ? scheduler->stack_size : StackPool::round_up(options.stack_size));
-  job.priority.store(priority, relaxed);
-  job.started = false;
-  job.rescued = false;
-  if (counter != nullptr) {
-    CounterState::add_job(*counter, priority);
+  describe(job, type, counter, *scheduler, priority);
+  if (options.name != nullptr) {
+    job.name.store(options.name, relaxed);
+  }
+  if (options.stack_size != 0) {
+    job.stack_size = static_cast<std::uint32_t>(StackPool::round_up(options.stack_size));
   }
 
   Worker* worker = scheduler->own_worker(thread);
-  if (worker == nullptr || parent == nullptr) [[unlikely]] {
+  if (worker == nullptr || parent == nullptr) {
     submit_from_outside(*scheduler, job, options.after);
     return;
   }
-  job.scope = parent->scope;
-  if (parent->own_scope != nullptr) {
-    ++parent->own_holds;
-  } else if (job.scope != nullptr) {
-    job.scope->holds.fetch_add(1, relaxed);  // the parent has a hold on it already
-  }
-  worker->jobs_submitted.raise();
-  if (!options.after.empty() && !defer(job, options.after)) [[unlikely]] {
-    return;
-  }
-  if (priority == Priority::normal) [[likely]] {
-    worker->deque.push(&job);
-    scheduler->sleep.notify();
-  } else {
-    scheduler->push_fresh(job);
+  adopt(job, *parent, *worker);
+  if (options.after.empty() || defer(job, options.after)) {
+    priority == Priority::normal ? push_to_own_deque(job, *worker) : scheduler->push_fresh(job);
   }
 }
 
-WorkId id_of(JobStorage& storage) noexcept { return JobRef{static_cast<Job&>(storage)}.id(); }
+WEFT_NOINLINE void submit(JobStorage& storage, const JobType& type, Counter* counter) noexcept {
+  const ThreadState& thread = this_thread_on_entry();
+  JobContext* parent = job_on(thread);
+  if (parent == nullptr || parent->priority != Priority::normal) [[unlikely]] {
+    submit(storage, type, counter, nullptr, nullptr);
+    return;
+  }
+  Job& job = static_cast<Job&>(storage);
+  Worker& worker = *thread.worker;
+  adopt(job, *parent, worker);
+  describe(job, type, counter, worker.scheduler(), Priority::normal);
+  push_to_own_deque(job, worker);
+}
+
+WorkId id_of(JobStorage& storage) noexcept {
+  Job& job = static_cast<Job&>(storage);
+  Job::State state = job.queue.load();
+  while ((state & (Job::named | Job::ended)) == 0 && !job.queue.try_replace(state, state | Job::named)) {
+  }
+  return JobRef{job}.id();
+}
 
 void request_stop(JobStorage& storage) noexcept {
   JobRuntime::instance().stops.request_stop(static_cast<Job&>(storage));
 }
 
-void join_job(JobStorage& storage) {
+WEFT_NOINLINE void join_job(JobStorage& storage) {
   Job& job = static_cast<Job&>(storage);
-  if ((wait_for_own(job) & Job::failed) != 0) [[unlikely]] {
+  wait_for_own(job);
+  if (has_failed(job)) [[unlikely]] {
     rethrow_and_release(job);
   }
 }
 
-void drop_job(JobStorage& storage) noexcept {
+WEFT_NOINLINE SmallResult finish_job(JobStorage& storage) {
   Job& job = static_cast<Job&>(storage);
-  discard_and_release(job, wait_for_own(job));
+  ThreadState& thread = wait_for_own(job);
+  if (has_failed(job)) [[unlikely]] {
+    rethrow_and_release(job);
+  }
+  SmallResult result;
+  std::memcpy(result.data(), job.bytes.data(), result.size());
+  release_record(thread, job);
+  return result;
+}
+
+WEFT_NOINLINE void drop_job(JobStorage& storage) noexcept {
+  Job& job = static_cast<Job&>(storage);
+  wait_for_own(job);
+  discard_and_release(job);
 }
 
 void forget_job(JobStorage& storage) noexcept {
@@ -143,7 +197,7 @@ void forget_job(JobStorage& storage) noexcept {
       return;
     }
   }
-  discard_and_release(job, state);
+  discard_and_release(job);
 }
 
 }  // namespace weft::detail

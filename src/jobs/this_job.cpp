@@ -88,15 +88,15 @@ RecordingScope::~RecordingScope() {
 
 detail::LocalValue& detail::local_value(const void* key, std::unique_ptr<LocalValue> (*make)()) {
   JobContext& job = required_job("only a job may use a JobLocal");
-  for (LocalValue* value = job.locals.get(); value != nullptr; value = value->older.get()) {
+  for (LocalValue* value = job.locals; value != nullptr; value = value->older) {
     if (value->key == key) {
       return *value;
     }
   }
   std::unique_ptr<LocalValue> value = make();
   value->key = key;
-  value->older = std::move(job.locals);
-  job.locals = std::move(value);
+  value->older = job.locals;
+  job.locals = value.release();
   return *job.locals;
 }
 

@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include <weft/jobs/this_job.hpp>
+
 #include "base/backoff.hpp"
 #include "fiber/switch.hpp"
 #include "jobs/counter_state.hpp"
@@ -11,8 +13,22 @@
 
 namespace weft::detail {
 
+namespace {
+
+bool try_yield() noexcept {
+  const ThreadState& thread = this_thread();
+  if (thread.job == nullptr || !may_suspend(thread, *job_on(thread))) {
+    return false;
+  }
+  yield();
+  return true;
+}
+
+}  // namespace
+
 Worker::Worker(SchedulerState& scheduler, std::size_t index)
-    : jobs{JobRuntime::instance().jobs},
+    : deque{[&scheduler] { scheduler.sleep.notify(Deque::Loot{}.size()); }},
+      jobs{JobRuntime::instance().jobs},
       stacks{scheduler.stack_size},
       scheduler_{scheduler},
       index_{index},
@@ -28,13 +44,14 @@ void Worker::run() noexcept {
   ThreadState& thread = this_thread();
   stacks.pool().adopt_thread(thread);
   thread.worker = this;
+  thread.try_yield = try_yield;
   home_ = thread.context;
 
   while (Job* job = unsaved_ != nullptr ? std::exchange(unsaved_, nullptr) : wait_for_work()) {
     for (unsigned attempt = 0; job->started && job->context.load(relaxed) == nullptr; ++attempt) {
       back_off(attempt);  // context_for() acquires
     }
-    arrive_from(switch_context(thread, context_for(job)));
+    arrive_from(*switch_context(thread, context_for(job)).context);
     thread.job = nullptr;
   }
   thread.worker = nullptr;
@@ -73,41 +90,44 @@ void Worker::suspend(ThreadState& thread, const char* waits_for) noexcept {
   JobContext& job = *job_on(thread);
   job.record->waits_for.store(waits_for, release);  // pairs with report_parked_jobs()
   Worker& worker = *thread.worker;
-  worker.picking_ = true;
+  worker.is_free_ = true;
   if (Job* next = worker.pick(); next != job.fiber) [[likely]] {
     Context& target = worker.context_for(next);
     worker.leaving_ = job.fiber;
-    Context& from = switch_context(thread, target);
-
-    ThreadState& resumed_on = this_thread();
-    resumed_on.job = &job;
-    resumed_on.worker->arrive_from(from);
+    const auto [from, resumed_on] = switch_context(thread, target);
+    resumed_on->job = &job;
+    resumed_on->worker->arrive_from(*from);
   }
   job.record->waits_for.store(nullptr, relaxed);
 }
 
-Context& Worker::run_fiber(Context& from, Context& self) noexcept {
-  ThreadState* thread = &this_thread();
-  thread->worker->arrive_from(from);
+Transfer Worker::run_fiber(Context& self, Transfer from) noexcept {
+  ThreadState* thread = from.thread;
+  thread->worker->arrive_from(*from.context);
+  std::size_t uncounted = 0;
   for (Job* job = thread->worker->starting_;;) {
     Counter* counter = job->counter.load(relaxed);
     const bool rescued = job->rescued;
     job->started = true;
     thread->job = nullptr;
-    Claimed waiters = thread->worker->scheduler_.stack_meter == nullptr
-                          ? execute(*thread, *job, *job, 0)
-                          : execute_on_new_stack(*thread, *job, *job);
-
-    thread = &this_thread();
+    Claimed waiters;
+    thread = &execute_outermost(*thread, *job, waiters);
     Worker& worker = *thread->worker;
-    worker.picking_ = true;
-    wake(counter != nullptr ? CounterState::end_jobs(*counter, 1) : std::move(waiters));
-    if (rescued) {
+    if (rescued) [[unlikely]] {
       worker.scheduler_.rescued_jobs.fetch_sub(1, relaxed);
     }
-    job = worker.pick();
+
+    // A counter cannot reach zero while another of its jobs runs here, so a run of them lowers it once.
+    uncounted += counter != nullptr ? 1 : 0;
+    job = counter != nullptr ? worker.take_sibling(*counter) : nullptr;
+    if (job == nullptr || job->stack_size != self.size) {
+      worker.is_free_ = job == nullptr;
+      wake(counter != nullptr ? CounterState::end_jobs(*counter, std::exchange(uncounted, 0))
+                              : std::move(waiters));
+      job = job != nullptr ? job : worker.pick();
+    }
     if (job == nullptr || job->started || job->stack_size != self.size) {
-      return worker.context_for(job);
+      return {&worker.context_for(job), thread};
     }
     worker.scheduler_.float_mode.apply();
   }
@@ -158,6 +178,8 @@ bool Worker::sleep() noexcept {
   const bool notified = scheduler_.sleep.sleep(
       index_, [this] { return has_work() || scheduler_.workers_must_exit(); },
       [this] { return scheduler_.next_deadline(); }, std::min(shrink_at, stacks.pool().trim_due()));
+  // Whoever woke us counts on us for its job. A timer that we fire on the way must then wake someone else.
+  is_free_ = !notified;
   if (!notified && Clock::now() >= shrink_at) {
     stacks.shrink();
   }

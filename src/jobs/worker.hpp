@@ -62,30 +62,24 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
     }
     next_fills_.store(next_fills_.load(relaxed) + 1, relaxed);  // only a guide to thieves
     next_.store(&fiber, release);                               // pairs with take_next()
-    if (!picking_) {
+    if (!is_free_) {
       scheduler_.sleep.notify();
     }
     return true;
   }
 
-  /// Whether a waiter may run one more job inline, or should park so that other work gets its turn.
-  bool may_run_inline(const Job& fiber) noexcept {
-    if (--picks_until_review_ == 0) [[unlikely]] {
-      review();
-    }
-    fairness_.note_served(Source::own_deque);
-    switch (fiber.priority.load(relaxed)) {
-      case Priority::normal:
-        return !fairness_.any_overdue() && !scheduler_.has_high_work();
-      case Priority::high:
-        return !fairness_.any_overdue();
-      default:
-        return !fairness_.any_overdue() && !has_foreground_work();
-    }
+  /// Whether a waiter of normal or high priority may run one more job inline with no second thought.
+  /// If not, it asks may_run_inline().
+  bool is_undisturbed() noexcept {
+    return --picks_until_review_ > 0 && !fairness_.any_overdue() && !scheduler_.has_high_work();
   }
 
+  /// Whether a waiter may run one more job inline, or should park so that other work gets its turn.
+  bool may_run_inline(const Job& fiber) noexcept;
+
   // Shared.
-  WorkDeque<Job> deque;
+  using Deque = WorkDeque<Job>;
+  Deque deque;
   RunQueue pinned;
   RunQueue pinned_yielded;
   Tally jobs_submitted;
@@ -100,7 +94,7 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   Job* search_for_a_while() noexcept;
   bool sleep() noexcept;
 
-  static Context& run_fiber(Context& from, Context& self) noexcept;
+  static Transfer run_fiber(Context& self, Transfer from) noexcept;
   Context& context_for(Job* job) noexcept;
   void arrive_from(Context& from) noexcept;
 
@@ -110,6 +104,8 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   Job* take_overdue() noexcept;
   Job* take_next() noexcept;
   Job* steal() noexcept;
+  Job* steal_from(Deque& victim) noexcept;
+  Job* take_sibling(const Counter& counter) noexcept;
   Job* take_oldest() noexcept;
   void review() noexcept;
   bool watched_worker_is_stuck() noexcept;
@@ -129,9 +125,9 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   Job* unsaved_ = nullptr;   // a picked fiber that another thread has not quite left
 
   // Picking.
-  bool picking_ = true;  // no job runs, so a fiber put in `next_` may need no other worker
+  bool is_free_ = true;  // it has no job and owes none, so a fiber put in `next_` needs no other worker
   bool has_seat_ = false;
-  unsigned picks_until_review_ = 1;
+  int picks_until_review_ = 1;
   TimePoint next_review_{};
   Fairness fairness_;
   std::size_t last_victim_ = 0;

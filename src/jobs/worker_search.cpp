@@ -9,7 +9,7 @@ namespace weft::detail {
 namespace {
 
 /// A review needs both: counting picks spares the clock, and the time lets a short burst keep its order.
-constexpr unsigned picks_per_review = 32;
+constexpr int picks_per_review = 32;
 constexpr std::chrono::milliseconds review_period{2};
 
 }  // namespace
@@ -26,7 +26,7 @@ Job* Worker::pick() noexcept {
   }
   if (job != nullptr) {
     // The job may run for long, so others must know of whatever this worker would have seen to.
-    picking_ = false;
+    is_free_ = false;
     if (next_.load(relaxed) != nullptr) {  // only we fill it
       scheduler_.sleep.notify();
     }
@@ -63,10 +63,8 @@ WEFT_ALWAYS_INLINE Job* Worker::take_from(Source source) noexcept {
     case Source::pinned_yielded:
       job = pinned_yielded.pop();
       break;
-    case Source::wanted_background:
     case Source::background:
-      using Among = BackgroundQueue::Among;
-      job = scheduler_.background.take(*this, source == Source::background ? Among::all : Among::wanted);
+      job = scheduler_.background.take(*this);
       has_seat_ = has_seat_ || job != nullptr;
       break;
     case Source::oldest:
@@ -84,7 +82,7 @@ Job* Worker::find() noexcept {
       deadline != never && deadline <= os::coarse_now() + os::coarse_clock_lag) {
     scheduler_.timers.fire(Clock::now());
   }
-  if (--picks_until_review_ == 0) [[unlikely]] {
+  if (--picks_until_review_ <= 0) [[unlikely]] {
     review();
   }
   Job* job = fairness_.any_overdue() ? take_overdue() : nullptr;
@@ -125,7 +123,7 @@ Job* Worker::steal() noexcept {
       continue;
     }
     Worker& victim = *scheduler_.workers[index];
-    Job* job = victim.deque.steal();
+    Job* job = steal_from(victim.deque);
     // The victim is usually about to run its next fiber. Take that only if it was there at our last look too.
     if (job == nullptr && victim.next_.load(relaxed) != nullptr) {  // both loads are only guides
       const std::uint32_t fills = victim.next_fills_.load(relaxed);
@@ -139,9 +137,50 @@ Job* Worker::steal() noexcept {
   return nullptr;
 }
 
+/// The rest of a batch goes to our own deque, to be run oldest first.
+Job* Worker::steal_from(Deque& victim) noexcept {
+  Deque::Loot loot;
+  const std::size_t count = victim.steal(loot);
+  for (std::size_t i = count; i > 1; --i) {
+    loot[i - 1]->prefetch();
+    deque.push(loot[i - 1]);
+  }
+  if (count > 1) {
+    scheduler_.sleep.notify(count - 1);
+  }
+  return count != 0 ? loot.front() : nullptr;
+}
+
+/// The next job, if a pick would take it from our deque and it is another of `counter`.
+Job* Worker::take_sibling(const Counter& counter) noexcept {
+  const Job* newest = deque.peek(0);
+  if (newest == nullptr || newest->counter.load(relaxed) != &counter || next_.load(relaxed) != nullptr ||
+      !scheduler_.resumed.empty() || !pinned.empty() || scheduler_.timers.next() != never || has_seat_ ||
+      !is_undisturbed()) {
+    return nullptr;
+  }
+  fairness_.note_served(Source::own_deque);
+  return deque.pop();
+}
+
+bool Worker::may_run_inline(const Job& fiber) noexcept {
+  fairness_.note_served(Source::own_deque);
+  if (--picks_until_review_ <= 0) {
+    review();
+  }
+  switch (fiber.priority.load(relaxed)) {
+    case Priority::high:
+      return !fairness_.any_overdue();
+    case Priority::normal:
+      return !fairness_.any_overdue() && !scheduler_.has_high_work();
+    default:
+      return !fairness_.any_overdue() && !has_foreground_work();
+  }
+}
+
 Job* Worker::take_oldest() noexcept {
   Worker& victim = *scheduler_.workers[watched_];
-  Job* job = victim.deque.steal();
+  Job* job = victim.deque.steal_one();
   if (job == nullptr) {
     return victim.take_next();
   }
@@ -164,7 +203,6 @@ void Worker::review() noexcept {
   backlog[Source::high_fresh] = scheduler_.high_fresh.size();
   backlog[Source::pinned] = pinned.size();
   backlog[Source::resumed] = scheduler_.resumed.size() + (next_.load(relaxed) != nullptr ? 1 : 0);
-  backlog[Source::wanted_background] = scheduler_.background.has_wanted() ? 1 : 0;
   backlog[Source::own_deque] = deque.size();
   backlog[Source::outside] = scheduler_.outside.size();
   backlog[Source::pinned_yielded] = pinned_yielded.size();

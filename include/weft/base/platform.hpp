@@ -54,6 +54,11 @@ inline constexpr std::uint64_t cpu_ticks_per_microsecond = 2500;
 
 inline void prefetch(const void* address) noexcept { __builtin_prefetch(address); }
 
+/// Processors that lack the instruction ignore it.
+inline void prefetch_for_write(const void* address) noexcept {
+  __asm__("prefetchw %0" : : "m"(*static_cast<const char*>(address)));
+}
+
 /// Where the calling function's frame is on the real stack, even when a sanitizer moves its variables.
 WEFT_ALWAYS_INLINE const std::byte* stack_position() noexcept {
   return static_cast<const std::byte*>(__builtin_frame_address(0));

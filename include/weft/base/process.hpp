@@ -15,20 +15,20 @@ class Worker;
 /// What the layers below the job system may know about the running job.
 struct RunningJob {
   const char* name = nullptr;
-  /// Lets other jobs run first, and returns true; or returns false where the job may not suspend.
-  bool (*try_yield)() noexcept = nullptr;
 };
 
 /// What Weft knows about one thread.
 struct ThreadState {
   unsigned spin_locks_held = 0;  ///< Nothing may suspend while this is above zero.
+
+  // Null until the thread first meets a fiber. The switch knows where these three fields are.
+  Context* context = nullptr;            ///< The stack that the thread is on.
+  ExceptionState* exceptions = nullptr;  ///< The C++ runtime's record for this thread.
+
   RunningJob* job = nullptr;
   Worker* worker = nullptr;
-
-  // Null until the thread first meets a fiber.
-  Context* context = nullptr;            ///< The stack that the thread is on.
-  const void* last_stack_end = nullptr;  ///< The low end of the one before, which a switch still writes to.
-  ExceptionState* exceptions = nullptr;  ///< The C++ runtime's record for this thread.
+  /// On a worker: lets other jobs run first and returns true, or returns false where the job may not suspend.
+  bool (*try_yield)() noexcept = nullptr;
 };
 
 struct Process {

@@ -32,6 +32,9 @@ struct ContextHead {
   void* stack_pointer = nullptr;  ///< Where the registers were saved; null once the context has ended.
 };
 
+/// Continues `target`, and returns the context that suspended or ended to continue the caller.
+extern "C" ContextHead* weft_resume_fiber(ContextHead* target) noexcept;
+
 /// A fiber's callable, which lives at the top of its stack.
 struct FiberBody {
   void* callable;
@@ -86,7 +89,7 @@ class Fiber {
   /// caller in turn, returns the fiber that did: empty if that one ended. No SpinLock may be held.
   [[nodiscard]] Fiber resume() && noexcept {
     detail::check(context_ != nullptr, "an empty Fiber cannot be resumed");
-    return adopt(switch_to(*std::exchange(context_, nullptr)));
+    return adopt(*detail::weft_resume_fiber(std::exchange(context_, nullptr)));
   }
 
   explicit operator bool() const noexcept { return context_ != nullptr; }
@@ -105,7 +108,6 @@ class Fiber {
   }
 
   detail::FiberBody& reserve(FiberOptions options, std::size_t size, std::size_t alignment) noexcept;
-  static detail::ContextHead& switch_to(detail::ContextHead& target) noexcept;
   static void reclaim(detail::ContextHead& ended) noexcept;
   static void drop(detail::ContextHead& suspended) noexcept;
 

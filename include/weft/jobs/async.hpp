@@ -1,5 +1,9 @@
 #pragma once
 
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -18,6 +22,14 @@ void request_stop(JobStorage& storage) noexcept;
 
 /// Waits for the job. If it threw, releases the record and rethrows.
 void join_job(JobStorage& storage);
+
+using SmallResult = std::array<std::byte, sizeof(void*)>;
+
+template <class T>
+concept FitsSmallResult = std::is_trivially_copyable_v<T> && sizeof(T) <= sizeof(SmallResult);
+
+/// join_job() and release_job() in one call, for a result that needs no destructor and fits a register.
+SmallResult finish_job(JobStorage& storage);
 
 /// Waits for the job, and releases it with its result or exception.
 void drop_job(JobStorage& storage) noexcept;
@@ -55,9 +67,15 @@ class [[nodiscard]] Async {
   T await() {
     detail::check(job_ != nullptr, "an empty Async cannot be awaited: await() works once");
     detail::JobStorage& job = *take_job();
-    detail::join_job(job);
-    const detail::JobPointer joined{&job};
-    if constexpr (!std::is_void_v<T>) {
+    if constexpr (std::is_void_v<T>) {
+      detail::finish_job(job);
+    } else if constexpr (detail::FitsSmallResult<T>) {
+      std::array<std::byte, sizeof(T)> bytes{};
+      std::memcpy(bytes.data(), detail::finish_job(job).data(), sizeof(T));
+      return std::bit_cast<T>(bytes);
+    } else {
+      detail::join_job(job);
+      const detail::JobPointer joined{&job};
       return detail::Stored<T>{job}.take();
     }
   }
@@ -72,8 +90,8 @@ class [[nodiscard]] Async {
   /// For others to wait on. That of an empty handle names work that has ended.
   WorkId id() const noexcept { return job_ != nullptr ? detail::id_of(*job_) : WorkId{}; }
 
-  /// Asks the job, and all that it has started or will start, to stop: see this_job::stop_token().
-  /// It is only a request. Every job still runs, and must still be awaited.
+  /// Asks the job, and all that it has started or will start on its scheduler, to stop: see
+  /// this_job::stop_token(). It is only a request. Every job still runs, and must still be awaited.
   void request_stop() const noexcept {
     if (job_ != nullptr) {
       detail::request_stop(*job_);

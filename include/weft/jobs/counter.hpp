@@ -13,7 +13,7 @@ struct Failure;
 
 /// Counts the jobs that were given to spawn() with it and have not ended. Any number of jobs and threads may
 /// spawn on it and wait for it, and it can be used again. Once wait() has returned, no job of it touches the
-/// counter any more, so the waiter may destroy it at once.
+/// counter any more, so its only waiter may destroy it at once.
 class Counter {
  public:
   Counter() noexcept = default;
@@ -36,6 +36,7 @@ class Counter {
 
   detail::WaitQueue queue_;
   detail::Atomic<detail::Failure*> failure_{nullptr};
+  detail::Atomic<bool> has_waiting_job_{false};
 };
 
 }  // namespace weft

@@ -8,7 +8,7 @@
 namespace weft {
 
 /// A flag to wait for, from any job or thread. It starts clear, and once set stays so until reset().
-/// Whoever sees it set may destroy it, even if set() has not returned yet.
+/// Whoever sees it set may destroy it, even if set() has not returned yet, once no other wait is under way.
 class Event {
  public:
   constexpr Event() noexcept = default;

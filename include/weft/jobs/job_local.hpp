@@ -11,7 +11,7 @@ struct LocalValue {
   virtual ~LocalValue() = default;
 
   const void* key = nullptr;
-  std::unique_ptr<LocalValue> older;
+  LocalValue* older = nullptr;
 };
 
 LocalValue& local_value(const void* key, std::unique_ptr<LocalValue> (*make)());

@@ -40,9 +40,9 @@ class Mutex {
 
   detail::WaitQueue queue_;
   detail::Atomic<const void*> owner_{nullptr};
-  detail::Atomic<detail::Job*> background_owner_{nullptr};
   // Guarded by the queue's lock:
-  detail::Job* heir_ = nullptr;
+  detail::Job* background_owner_ = nullptr;
+  detail::Job* background_heir_ = nullptr;
   unsigned urgent_waiters_ = 0;
 };
 

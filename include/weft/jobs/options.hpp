@@ -12,7 +12,10 @@ namespace weft {
 enum class Priority : std::uint8_t {
   high,  ///< Ahead of all other work.
   normal,
-  background,  ///< Behind all other work, and kept off one worker when there are several.
+  /// Behind all other work. With several workers one is kept free of it, unless something more urgent has
+  /// long been
+  /// waiting for a background job that other background work keeps from running.
+  background,
 };
 
 /// How a job is started. Name the fields that you set: `{.priority = Priority::high, .name = "cull"}`.

@@ -73,28 +73,30 @@ class Scheduler final : public WorkScheduler {
   template <class F, class... Args>
     requires detail::JobFunction<F, Args...>
   detail::AsyncFor<F, Args...> start(const JobOptions& options, F&& function, Args&&... arguments) {
-    return detail::Starter::start(state_.get(), options, std::forward<F>(function),
+    return detail::Starter::start(state_.get(), &options, std::forward<F>(function),
                                   std::forward<Args>(arguments)...);
   }
 
   template <class F, class... Args>
     requires detail::JobFunction<F, Args...>
   detail::AsyncFor<F, Args...> start(F&& function, Args&&... arguments) {
-    return start(detail::default_job_options, std::forward<F>(function), std::forward<Args>(arguments)...);
+    return detail::Starter::start(state_.get(), nullptr, std::forward<F>(function),
+                                  std::forward<Args>(arguments)...);
   }
 
   /// As weft::spawn(), on this scheduler.
   template <class F, class... Args>
     requires detail::JobFunction<F, Args...>
   void spawn(Counter& counter, const JobOptions& options, F&& function, Args&&... arguments) {
-    detail::make_job<void>(state_.get(), options, &counter, std::forward<F>(function),
+    detail::make_job<void>(state_.get(), &options, &counter, std::forward<F>(function),
                            std::forward<Args>(arguments)...);
   }
 
   template <class F, class... Args>
     requires detail::JobFunction<F, Args...>
   void spawn(Counter& counter, F&& function, Args&&... arguments) {
-    spawn(counter, detail::default_job_options, std::forward<F>(function), std::forward<Args>(arguments)...);
+    detail::make_job<void>(state_.get(), nullptr, &counter, std::forward<F>(function),
+                           std::forward<Args>(arguments)...);
   }
 
   /// Starts a job and awaits it.

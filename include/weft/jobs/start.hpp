@@ -23,14 +23,12 @@ using AsyncFor = std::conditional_t<SelfContained<F, Args...>, ForgettableAsync<
 
 struct Starter {
   template <class F, class... Args>
-  static AsyncFor<F, Args...> start(SchedulerState* scheduler, const JobOptions& options, F&& function,
+  static AsyncFor<F, Args...> start(SchedulerState* scheduler, const JobOptions* options, F&& function,
                                     Args&&... arguments) {
     return AsyncFor<F, Args...>{&make_job<JobResult<F, Args...>>(
         scheduler, options, nullptr, std::forward<F>(function), std::forward<Args>(arguments)...)};
   }
 };
-
-inline constexpr JobOptions default_job_options{};
 
 }  // namespace detail
 
@@ -38,30 +36,30 @@ inline constexpr JobOptions default_job_options{};
 template <class F, class... Args>
   requires detail::JobFunction<F, Args...>
 detail::AsyncFor<F, Args...> start(const JobOptions& options, F&& function, Args&&... arguments) {
-  return detail::Starter::start(nullptr, options, std::forward<F>(function),
+  return detail::Starter::start(nullptr, &options, std::forward<F>(function),
                                 std::forward<Args>(arguments)...);
 }
 
 template <class F, class... Args>
   requires detail::JobFunction<F, Args...>
 detail::AsyncFor<F, Args...> start(F&& function, Args&&... arguments) {
-  return weft::start(detail::default_job_options, std::forward<F>(function),
-                     std::forward<Args>(arguments)...);
+  return detail::Starter::start(nullptr, nullptr, std::forward<F>(function),
+                                std::forward<Args>(arguments)...);
 }
 
 /// Starts `function(arguments...)` as a job that `counter` counts. Its result is dropped.
 template <class F, class... Args>
   requires detail::JobFunction<F, Args...>
 void spawn(Counter& counter, const JobOptions& options, F&& function, Args&&... arguments) {
-  detail::make_job<void>(nullptr, options, &counter, std::forward<F>(function),
+  detail::make_job<void>(nullptr, &options, &counter, std::forward<F>(function),
                          std::forward<Args>(arguments)...);
 }
 
 template <class F, class... Args>
   requires detail::JobFunction<F, Args...>
 void spawn(Counter& counter, F&& function, Args&&... arguments) {
-  weft::spawn(counter, detail::default_job_options, std::forward<F>(function),
-              std::forward<Args>(arguments)...);
+  detail::make_job<void>(nullptr, nullptr, &counter, std::forward<F>(function),
+                         std::forward<Args>(arguments)...);
 }
 
 }  // namespace weft

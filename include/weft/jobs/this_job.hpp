@@ -36,8 +36,8 @@ std::optional<std::size_t> worker_index() noexcept;
 std::string_view name() noexcept;
 Priority priority() noexcept;
 
-/// Stops when Async::request_stop() is called for this job or for any that it descends from, or when the
-/// scheduler is being destroyed. The first call in a job may allocate.
+/// Stops when Async::request_stop() is called for this job or for any of its scheduler that it descends from,
+/// or when the scheduler is being destroyed. The first call in a job may allocate.
 std::stop_token stop_token() noexcept;
 bool stop_requested() noexcept;
 

@@ -105,13 +105,17 @@ struct ReleaseJob {
 };
 using JobPointer = std::unique_ptr<JobStorage, ReleaseJob>;
 
-/// Queues a job. A null `scheduler` means the calling job's. With no `counter` the caller owns the record.
-void submit(SchedulerState* scheduler, JobStorage& storage, const JobType& type, const JobOptions& options,
-            Counter* counter) noexcept;
+/// Queues a job on the calling job's scheduler, with no options. With no `counter` the caller owns the
+/// record.
+void submit(JobStorage& storage, const JobType& type, Counter* counter) noexcept;
+
+/// A null `scheduler` means the calling job's, and null `options` the defaults.
+void submit(JobStorage& storage, const JobType& type, Counter* counter, SchedulerState* scheduler,
+            const JobOptions* options) noexcept;
 
 /// Makes a job of `function(arguments...)`, all copied or moved into it, whose result is kept as a T.
 template <class T, class F, class... Args>
-JobStorage& make_job(SchedulerState* scheduler, const JobOptions& options, Counter* counter, F&& function,
+JobStorage& make_job(SchedulerState* scheduler, const JobOptions* options, Counter* counter, F&& function,
                      Args&&... arguments) {
   if constexpr (sizeof...(Args) != 0) {
     return make_job<T>(
@@ -123,7 +127,11 @@ JobStorage& make_job(SchedulerState* scheduler, const JobOptions& options, Count
     using Callable = std::decay_t<F>;
     JobPointer job{&allocate_job()};
     Stored<Callable>::put(*job, std::forward<F>(function));
-    submit(scheduler, *job, TypedJob<Callable, T>::type, options, counter);
+    if (scheduler == nullptr && options == nullptr) {
+      submit(*job, TypedJob<Callable, T>::type, counter);
+    } else {
+      submit(*job, TypedJob<Callable, T>::type, counter, scheduler, options);
+    }
     return *job.release();
   }
 }
