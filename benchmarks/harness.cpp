@@ -10,6 +10,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
@@ -55,60 +56,80 @@ std::optional<double> sample_in_own_process(const Sample& sample) {
   return received ? std::optional{value} : std::nullopt;
 }
 
-void add_benchmark(const std::string& name, const Sample& sample) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns what it registers
-  benchmark::RegisterBenchmark(name.c_str(), [&sample](benchmark::State& state) {
+/// Weft and the other side, sampled one right after the other so that both meet the machine in the same
+/// state.
+struct Pair {
+  double weft;
+  double other;
+};
+
+std::optional<Pair> sample_pair(const Row& row, bool weft_first) {
+  std::optional<double> weft = weft_first ? sample_in_own_process(row.weft) : std::nullopt;
+  double other = std::numeric_limits<double>::max();
+  for (const Sample& set_up : row.others) {
+    const std::optional<double> value = sample_in_own_process(set_up);
+    if (!value) {
+      return std::nullopt;
+    }
+    other = std::min(other, *value);
+  }
+  weft = weft_first ? weft : sample_in_own_process(row.weft);
+  return weft ? std::optional{Pair{*weft, other}} : std::nullopt;
+}
+
+void add_benchmark(const Row& row) {
+  const auto run = [&row, weft_first = false](benchmark::State& state) mutable {
     while (state.KeepRunning()) {
-      if (const std::optional<double> value = sample_in_own_process(sample)) {
-        state.counters["value"] = *value;
+      if (const std::optional<Pair> pair = sample_pair(row, std::exchange(weft_first, !weft_first))) {
+        state.counters["weft"] = pair->weft;
+        state.counters["other"] = pair->other;
       } else {
-        state.SkipWithError("the sample failed");
+        state.SkipWithError("a sample failed");
       }
     }
-  })->Iterations(1);
+  };
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns what it registers
+  benchmark::RegisterBenchmark(row.work.c_str(), run)->Iterations(1);
 }
 
-std::string other_key(const Row& row, std::size_t index) {
-  return fmt::format("{} | other {}", row.work, index);
-}
-
-/// Keeps the median of each benchmark's samples.
 class Collector final : public benchmark::BenchmarkReporter {
  public:
   bool ReportContext(const Context& /*context*/) override { return true; }
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
-      if (run.run_type != Run::RT_Iteration) {
-        continue;
-      }
-      if (const auto value = run.counters.find("value"); value != run.counters.end()) {
-        samples_[run.run_name.function_name].push_back(value->second);
-      } else {
+      if (run.run_type == Run::RT_Iteration && run.counters.contains("weft")) {
+        pairs[run.run_name.function_name].push_back({run.counters.at("weft"), run.counters.at("other")});
+      } else if (run.run_type == Run::RT_Iteration) {
         fmt::print(stderr, "failed: {}\n", run.run_name.function_name);
-        failed_ = true;
+        failed = true;
       }
     }
   }
 
-  std::optional<double> median(const std::string& name) const {
-    const auto found = samples_.find(name);
-    return found != samples_.end() ? std::optional{percentile(found->second, 0.5)} : std::nullopt;
-  }
-
-  bool failed() const { return failed_; }
-
- private:
-  std::map<std::string, std::vector<double>> samples_;
-  bool failed_ = false;
+  std::map<std::string, std::vector<Pair>> pairs;
+  bool failed = false;
 };
 
 std::string amount(double value, const std::string& unit) {
   return fmt::format("{:.{}f} {}", value, value < 10 ? 2 : static_cast<int>(value < 100), unit);
 }
 
+/// The pair whose comparison is the median, so that the figures of a row agree with each other.
+Pair typical(const Row& row, std::vector<Pair> pairs) {
+  const auto middle = pairs.begin() + std::ssize(pairs) / 2;
+  std::ranges::nth_element(pairs, middle, {}, [&](const Pair& pair) {
+    if (row.others.empty()) {
+      return pair.weft;
+    }
+    return row.goal == Goal::within_plus ? pair.weft - pair.other : pair.weft / pair.other;
+  });
+  return *middle;
+}
+
 /// The last two cells of a row.
-std::string verdict(const Row& row, double weft, double other) {
+std::string verdict(const Row& row, Pair pair) {
+  const auto [weft, other] = pair;
   const auto cells = [](const std::string& result, const std::string& target, bool met) {
     return fmt::format("{} | {}{}", result, target, met ? "" : " (missed)");
   };
@@ -128,23 +149,14 @@ std::string verdict(const Row& row, double weft, double other) {
   return cells("", fmt::format("at most {} {}", row.bound, row.unit), weft <= row.bound);
 }
 
-void print_row(const Row& row, const Collector& results) {
-  const std::optional<double> weft = results.median(row.work);
-  if (!weft) {
-    return;  // filtered out
-  }
-  constexpr double absent = std::numeric_limits<double>::infinity();
-  double other = absent;
-  for (std::size_t index = 0; index < row.others.size(); ++index) {
-    other = std::min(other, results.median(other_key(row, index)).value_or(absent));
-  }
-  fmt::print("| {} | {} | ", row.work, amount(*weft, row.unit));
+void print_row(const Row& row, Pair pair) {
+  fmt::print("| {} | {} | ", row.work, amount(pair.weft, row.unit));
   if (row.goal == Goal::at_most) {
-    fmt::print("| {} |\n", verdict(row, *weft, 0));
-  } else if (other == absent) {
-    fmt::print("{} {} | | |\n", row.other_name, row.others.empty() ? "is not installed" : "was not run");
+    fmt::print("| {} |\n", verdict(row, pair));
+  } else if (row.others.empty()) {
+    fmt::print("{} is not installed | | |\n", row.other_name);
   } else {
-    fmt::print("{}: {} | {} |\n", row.other_name, amount(other, row.unit), verdict(row, *weft, other));
+    fmt::print("{}: {} | {} |\n", row.other_name, amount(pair.other, row.unit), verdict(row, pair));
   }
 }
 
@@ -153,7 +165,7 @@ void print_row(const Row& row, const Collector& results) {
 
 int main(int argc, char** argv) {
   // Defaults go first, so that the caller's own flags override them.
-  std::array<std::string, 2> defaults{"--benchmark_repetitions=9",
+  std::array<std::string, 2> defaults{"--benchmark_repetitions=11",
                                       "--benchmark_enable_random_interleaving=true"};
   std::vector<char*> arguments{argv[0], defaults[0].data(), defaults[1].data()};
   arguments.insert(arguments.end(), argv + 1, argv + argc);
@@ -170,17 +182,16 @@ int main(int argc, char** argv) {
     rows.insert(rows.end(), more.begin(), more.end());
   }
   for (const bench::Row& row : rows) {
-    bench::add_benchmark(row.work, row.weft);
-    for (std::size_t index = 0; index < row.others.size(); ++index) {
-      bench::add_benchmark(bench::other_key(row, index), row.others[index]);
-    }
+    bench::add_benchmark(row);
   }
 
   bench::Collector results;
   benchmark::RunSpecifiedBenchmarks(&results);
   fmt::print("| work | Weft | compared with | result | target |\n|---|---|---|---|---|\n");
   for (const bench::Row& row : rows) {
-    bench::print_row(row, results);
+    if (const auto pairs = results.pairs.find(row.work); pairs != results.pairs.end()) {
+      bench::print_row(row, bench::typical(row, pairs->second));
+    }
   }
-  return results.failed() ? 1 : 0;
+  return results.failed ? 1 : 0;
 }

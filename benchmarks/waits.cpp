@@ -155,11 +155,11 @@ void park_and_release(Fibers& fibers, int count, const std::function<void()>& wh
   verify(released == count, "everybody passes an open gate");
 }
 
-/// In nanoseconds a job, with the stacks in their pool.
-template <class Fibers>
+/// In milliseconds, with the stacks in their pool.
+template <class Fibers, int Count = 10'000>
 double warm_crowd() {
   Fibers fibers;
-  return median_time(9, [&] { park_and_release(fibers, 10'000); }) / 10'000;
+  return median_time(7, [&] { park_and_release(fibers, Count); }) / 1e6;
 }
 
 /// In milliseconds, with making the stacks.
@@ -227,8 +227,15 @@ std::vector<Row> wait_rows() {
        {},
        Goal::at_most,
        2},
-      {"parking and releasing 10,000 jobs, 1 worker", "ns", on_weft(1, warm_crowd<WeftFibers>), "Boost.Fiber",
+      {"parking and releasing 10,000 jobs, 1 worker", "ms", on_weft(1, warm_crowd<WeftFibers>), "Boost.Fiber",
        WEFT_BOOST_SET_UPS(1, warm_crowd<BoostFibers>), Goal::times_as_fast, 2},
+      {"parking 100,000 jobs on pooled stacks",
+       "ms",
+       on_weft(1, warm_crowd<WeftFibers, 100'000>),
+       "10,000 jobs",
+       {on_weft(1, warm_crowd<WeftFibers>)},
+       Goal::within_times,
+       12},
       {"parking 100,000 jobs on new stacks",
        "ms",
        on_weft(1, [] { return cold_crowd(100'000); }),

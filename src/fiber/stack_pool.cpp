@@ -61,7 +61,7 @@ std::size_t StackPool::take(std::size_t size, std::span<Context*> stacks) noexce
     Shelf& shelf = shelf_of(size);
     const std::size_t count = std::min(stacks.size(), shelf.size());
     for (std::size_t i = count; i-- > 0; shelf.stacks.pop_back()) {
-stacks[i] = shelf.stacks.back().stack;
+      stacks[i] = shelf.stacks.back().stack;
     }
     if (count != 0) {
       return count;
@@ -92,15 +92,16 @@ Context* StackPool::take_oldest(TimePoint given_before) noexcept {
   const std::scoped_lock lock{mutex_};
   TimePoint due = never;
   for (Shelf& shelf : shelves_) {
-if (shelf.size() == 0) {
+    if (shelf.size() == 0) {
       continue;
     }
     const Idle oldest = shelf.stacks[shelf.first];
     if (oldest.since <= given_before) {
       if (++shelf.first > shelf.size()) {
-shelf.stacks.erase(shelf.stacks.begin(), shelf.stacks.end() - static_cast<std::ptrdiff_t>(shelf.size()));
-shelf.first = 0;
-}
+        shelf.stacks.erase(shelf.stacks.begin(),
+                           shelf.stacks.end() - static_cast<std::ptrdiff_t>(shelf.size()));
+        shelf.first = 0;
+      }
       return oldest.stack;
     }
     due = std::min(due, oldest.since + idle_limit);

@@ -73,15 +73,16 @@ class StackPool {
     TimePoint since;
   };
 
-  /// The idle stacks of one size, oldest first, from `first` on. Unlike a deque it allocates nothing once grown.
-struct Shelf {
-std::vector<Idle> stacks;
-std::size_t first = 0;
+  /// The idle stacks of one size, oldest first, from `first` on. Unlike a deque it allocates nothing once
+  /// grown.
+  struct Shelf {
+    std::vector<Idle> stacks;
+    std::size_t first = 0;
 
-std::size_t size() const noexcept { return stacks.size() - first; }
-};
+    std::size_t size() const noexcept { return stacks.size() - first; }
+  };
 
-Shelf& shelf_of(std::size_t size) noexcept;
+  Shelf& shelf_of(std::size_t size) noexcept;
   Context* take_oldest(TimePoint given_before) noexcept;
 
   std::mutex mutex_;

@@ -55,11 +55,13 @@ struct Job : JobStorage {
   Job* prev = nullptr;
   Job* next = nullptr;
   Atomic<JobLine*> line{nullptr};
+  Atomic<const std::byte*> stack_hint{nullptr};  ///< About where the fiber last suspended.
   Atomic<Context*> context{nullptr};  ///< Set once a suspending fiber is off its stack, and may be resumed.
   Worker* pinned_to = nullptr;
   Atomic<const char*> waits_for{nullptr};
   Waiter waiter{this};
   WaitNode node;
+  Atomic<const Job*> parked_later{nullptr};  ///< A guess at who is some places behind it in its queue.
 
   Atomic<std::int64_t> holds{unsettled};
   Atomic<StopNode*> stop{nullptr};
@@ -74,6 +76,25 @@ struct Job : JobStorage {
   void prefetch() const noexcept {
     prefetch_for_write(&bytes);
     prefetch_for_write(&type);
+  }
+
+  /// Walking a long queue is a chain of cache misses, each waiting for the one before, unless they are asked
+  /// for early.
+  void prefetch_later_record() const noexcept {
+    if (const Job* later = parked_later.load(relaxed)) {
+      prefetch_for_write(&later->type);
+      prefetch_for_write(&later->prev);
+      prefetch_for_write(&later->node.linked);
+    }
+  }
+
+  /// In a crowd of parked fibers each stack is a miss in the TLB, which takes as long as a whole short job.
+  void prefetch_stack() const noexcept {
+    if (const std::byte* hint = stack_hint.load(relaxed)) {
+      for (int step = -3; step < 8; ++step) {
+        prefetch_for_write(hint + step * std::ptrdiff_t{cache_line});
+      }
+    }
   }
 
   bool is_background() const noexcept { return priority.load(relaxed) == Priority::background; }

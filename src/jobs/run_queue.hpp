@@ -75,7 +75,14 @@ class alignas(cache_line) RunQueue {
   }
 
   Job* pop() noexcept {
-    return take_chosen([&] { return line_.front(); });
+    return take_chosen([&] {
+      Job* first = line_.front();
+      if (first != nullptr && first->next != nullptr && first->started) {
+        first->prefetch_later_record();
+        first->next->prefetch_stack();
+      }
+      return first;
+    });
   }
 
   Job* take(JobRef wanted) noexcept {

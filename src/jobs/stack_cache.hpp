@@ -25,7 +25,7 @@ class StackCache {
       return pool_.take(size);
     }
     if (count_ == 0) [[unlikely]] {
-      count_ = pool_.take(size, std::span{stacks_}.first(batch));
+      refill();
     }
     return *stacks_[--count_];
   }
@@ -57,6 +57,16 @@ class StackCache {
 
  private:
   static constexpr std::size_t batch = 16;
+
+  /// Stacks from the pool are cold, each a miss in the TLB. Asked for together, the misses overlap.
+  WEFT_NOINLINE void refill() noexcept {
+    count_ = pool_.take(stack_size_, std::span{stacks_}.first(batch));
+    for (const Context* stack : std::span{stacks_}.first(count_)) {
+      for (std::size_t line = 1; line <= 12; ++line) {
+        prefetch_for_write(stack->top - line * cache_line);
+      }
+    }
+  }
 
   void give_back_oldest(std::size_t count) noexcept {
     pool_.give(std::span{stacks_}.first(count));

@@ -1,6 +1,7 @@
 #include <weft/jobs/detail/wait_queue.hpp>
 
 #include "base/backoff.hpp"
+#include "jobs/job.hpp"
 #include "jobs/waiter.hpp"
 
 namespace weft::detail {
@@ -29,7 +30,10 @@ Waiter* WaitQueue::claim_one(Claimed& claimed) noexcept {
 
 Claimed WaitQueue::claim_all() noexcept {
   Claimed claimed;
-  while (claim_one(claimed) != nullptr) {
+  for (const Waiter* waiter = claim_one(claimed); !waiters_.empty(); waiter = claim_one(claimed)) {
+    if (const Job* fiber = waiter->fiber()) {
+      fiber->prefetch_later_record();
+    }
   }
   return claimed;
 }

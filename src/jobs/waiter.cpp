@@ -79,6 +79,7 @@ void wake_several(Claimed& claimed) noexcept {
   while (const WaitNode* node = claimed.pop_front()) {
     Waiter& waiter = *node->waiter;
     if (Job* fiber = waiter.fiber(); fiber != nullptr && fiber->pinned_to == nullptr) {
+      fiber->prefetch_later_record();
       batch.add(*fiber);
     } else {
       waiter.wake();

@@ -86,10 +86,19 @@ void Worker::arrive_from(Context& from) noexcept {
   }
 }
 
+/// Tells whoever wakes or resumes a crowd what to prefetch. A wrong hint costs only time.
+WEFT_ALWAYS_INLINE void Worker::leave_hints(Job& fiber) noexcept {
+  fiber.stack_hint.store(stack_position(), relaxed);
+  if (Job* earlier = std::exchange(recently_parked_[parks_++ % recently_parked_.size()], &fiber)) {
+    earlier->parked_later.store(&fiber, relaxed);
+  }
+}
+
 void Worker::suspend(ThreadState& thread, const char* waits_for) noexcept {
   JobContext& job = *job_on(thread);
   job.record->waits_for.store(waits_for, release);  // pairs with report_parked_jobs()
   Worker& worker = *thread.worker;
+  worker.leave_hints(*job.fiber);
   worker.is_free_ = true;
   if (Job* next = worker.pick(); next != job.fiber) [[likely]] {
     Context& target = worker.context_for(next);

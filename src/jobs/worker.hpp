@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <thread>
@@ -97,6 +98,7 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   static Transfer run_fiber(Context& self, Transfer from) noexcept;
   Context& context_for(Job* job) noexcept;
   void arrive_from(Context& from) noexcept;
+  void leave_hints(Job& fiber) noexcept;
 
   Job* pick() noexcept;
   Job* find() noexcept;
@@ -123,6 +125,9 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   Job* leaving_ = nullptr;   // the fiber that is being suspended
   Job* starting_ = nullptr;  // the job for a new fiber
   Job* unsaved_ = nullptr;   // a picked fiber that another thread has not quite left
+
+  std::array<Job*, 8> recently_parked_{};
+  std::size_t parks_ = 0;
 
   // Picking.
   bool is_free_ = true;  // it has no job and owes none, so a fiber put in `next_` needs no other worker

@@ -60,7 +60,7 @@ TEST(Order, AThiefTakesTheOldest) {
 TEST(Order, AJobThatYieldsGoesBehindTheOtherRunnableWork) {
   for (const JobOptions& options : {high, normal, background}) {
     Scheduler scheduler{{.workers = 1}};
-const Async<void> job = scheduler.start(options, [] {
+    const Async<void> job = scheduler.start(options, [] {
       int runs = 0;
       Counter counter;
       const auto yield_to_two = [&] {
@@ -73,8 +73,9 @@ const Async<void> job = scheduler.start(options, [] {
       const PinScope pin;
       yield_to_two();
       EXPECT_EQ(runs, 4);
-});
-EXPECT_EQ(job.wait(1h), WaitStatus::ready);  // with no limit, the wait would move a background job forward
+    });
+    EXPECT_EQ(job.wait(1h),
+              WaitStatus::ready);  // with no limit, the wait would move a background job forward
   }
 }
 
