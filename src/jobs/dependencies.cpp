@@ -72,11 +72,11 @@ WaitStatus wait_for_job(JobRef target, const WaitLimit* limit) noexcept {
 }
 
 bool dependencies_have_ended(Job& job) noexcept {
-  job.node.waiter = &job.waiter;
   for (std::vector<WorkId>& after = *job.after; !after.empty(); after.pop_back()) {
     const JobRef dependency{after.back()};
     if (dependency.job != nullptr) {
       WaitQueue::cancel(&dependency.job->queue, job.node);  // it is still there if the job was hurried
+      job.node.waiter = &job.waiter;
       job.waiter.begin(true);
       job.waits_for.store("the jobs that it starts after", release);  // pairs with report_parked_jobs()
       if (enlist(dependency, job.node, nullptr)) {

@@ -132,7 +132,7 @@ void CompiledClip::apply(float time, std::span<Transform> nodes) const noexcept 
   // In a crowd, each instance's nodes have left the cache since the last frame. Fetched together, they cost
   // about one miss; fetched between samples, they cost more than all the arithmetic.
   for (const std::uint32_t target : targets_) {
-    __builtin_prefetch(nodes[target].node_);
+    detail::prefetch(nodes[target].node_);
   }
   for (const detail::Timeline& timeline : timelines_) {
     const Segment at = locate(timeline.times, time);

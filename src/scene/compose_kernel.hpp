@@ -64,9 +64,9 @@ class ComposeKernel {
 
   WEFT_ALWAYS_INLINE static void prefetch(const ComposeBatch& batch, const std::uint32_t* slots) noexcept {
     for (std::size_t i = 0; i < Simd::width; ++i) {
-      __builtin_prefetch(&batch.poses[slots[i]]);
-      __builtin_prefetch(&batch.worlds[slots[i]]);
-      __builtin_prefetch(&batch.parent_worlds[batch.parents[slots[i]]]);
+      detail::prefetch(&batch.poses[slots[i]]);
+      detail::prefetch(&batch.worlds[slots[i]]);
+      detail::prefetch(&batch.parent_worlds[batch.parents[slots[i]]]);
     }
   }
 

@@ -11,6 +11,7 @@ WEFT_NOINLINE inline void descend_to(const std::byte* floor, FunctionRef<void()>
   auto* block =
       static_cast<volatile char*>(__builtin_alloca(1024));  // on the real stack under sanitizers too
   block[0] = 1;
+  __asm__ volatile("" : : "r"(block) : "memory");  // or the compiler keeps only the bytes that are used
   if (detail::stack_position() > floor) {
     descend_to(floor, then);
   } else {

@@ -21,10 +21,10 @@ TEST(Order, IsByPriorityThenResumedFibersThenOwnNewestThenOutsideJobs) {
   const auto note = [&](const char* name) { return [&order, name] { order += name; }; };
   for (const auto& [options, name] :
        {std::pair{background, "resumed-background "}, {normal, "resumed "}, {high, "resumed-high "}}) {
-    scheduler.spawn(counter, options, [&, name = name] {
+    scheduler.spawn(counter, options, [&, own_name = name] {
       parked.release();
       gate.wait();
-      order += name;
+order += own_name;
     });
     parked.acquire();
   }
@@ -81,14 +81,14 @@ TEST(Order, AJobThatYieldsGoesBehindTheOtherRunnableWork) {
 
 TEST(Order, AWaiterStopsRunningItsJobsInlineForMoreUrgentOnes) {
   for (const auto& [waiter, urgent] : {std::pair{normal, high}, {background, normal}}) {
-    Scheduler{{.workers = 1}}.run(waiter, [urgent = urgent] {
+    Scheduler{{.workers = 1}}.run(waiter, [more_urgent = urgent] {
       std::string order;
       Counter other;
       Counter counter;
       for (int job = 0; job < 3; ++job) {
         spawn(counter, [&] {
           if (order.empty()) {
-            spawn(other, urgent, [&] { order += '!'; });
+            spawn(other, more_urgent, [&] { order += '!'; });
           }
           order += '.';
         });

@@ -52,7 +52,7 @@ inline void cpu_relax() noexcept { __builtin_ia32_pause(); }
 inline std::uint64_t cpu_ticks() noexcept { return __builtin_ia32_rdtsc(); }
 inline constexpr std::uint64_t cpu_ticks_per_microsecond = 2500;
 
-inline void prefetch(const void* address) noexcept { __builtin_prefetch(address); }
+WEFT_ALWAYS_INLINE void prefetch(const void* address) noexcept { __builtin_prefetch(address); }
 
 /// Processors that lack the instruction ignore it.
 inline void prefetch_for_write(const void* address) noexcept {

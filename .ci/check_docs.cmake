@@ -1,0 +1,26 @@
+# Usage: cmake -P .ci/check_docs.cmake
+# Fails if the README or the manual shows C++ that is not, word for word, part of an example that CI runs.
+
+cmake_minimum_required(VERSION 3.25)
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
+
+file(GLOB examples ${root}/examples/*.cpp)
+set(known "")
+foreach(example IN LISTS examples)
+  file(READ ${example} text)
+  string(APPEND known "${text}")
+endforeach()
+
+file(GLOB pages ${root}/README.md ${root}/docs/*.md)
+foreach(page IN LISTS pages)
+  file(READ ${page} rest)
+  while(rest MATCHES "```cpp\n(.*)")
+    set(rest "${CMAKE_MATCH_1}")
+    string(FIND "${rest}" "```" length)
+    string(SUBSTRING "${rest}" 0 ${length} block)
+    string(FIND "${known}" "${block}" position)
+    if(position EQUAL -1)
+      message(SEND_ERROR " ${page} shows code that no example has:\n${block}")
+    endif()
+  endwhile()
+endforeach()
