@@ -88,7 +88,6 @@ void add_benchmark(const Row& row) {
       }
     }
   };
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns what it registers
   benchmark::RegisterBenchmark(row.work.c_str(), run)->Iterations(1);
 }
 

@@ -127,7 +127,7 @@ Contention contend() {
   fibers.join();
   const double time = nanoseconds_since(start);
   verify(total == std::accumulate(turns.begin(), turns.end(), std::uint64_t{0}), "the mutex excludes");
-  const auto least = static_cast<double>(*std::min_element(turns.begin(), turns.end()));
+  const auto least = static_cast<double>(*std::ranges::min_element(turns));
   return {time / static_cast<double>(total), static_cast<double>(total) / jobs / least};
 }
 

@@ -119,8 +119,7 @@ std::byte* lowest_committed(std::byte* low, std::size_t size) {
   if (mincore(low, size, pages.data()) != 0) {
     return low;
   }
-  const auto first =
-      std::find_if(pages.begin(), pages.end(), [](unsigned char page) { return (page & 1U) != 0; });
+  const auto first = std::ranges::find_if(pages, [](unsigned char page) { return (page & 1U) != 0; });
   return low + static_cast<std::size_t>(first - pages.begin()) * page_size;
 }
 

@@ -128,7 +128,7 @@ Job* BackgroundQueue::choose_past_seats(const Worker& worker) noexcept {
   }
   const auto is_being_served = [&](const Counter* counter) {
     const Seat* own = &seats_[worker.index()];
-    return counter != nullptr && std::any_of(seats_.begin(), seats_.end(), [&](const Seat& seat) {
+    return counter != nullptr && std::ranges::any_of(seats_, [&](const Seat& seat) {
              return &seat != own && seat.taken && seat.counter == counter;
            });
   };

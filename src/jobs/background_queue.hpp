@@ -86,7 +86,7 @@ class BackgroundQueue {
   JobLine resumed_;
   JobLine fresh_;
   std::vector<Seat> seats_;  // by worker
-  TimePoint last_turnover_{};
+  TimePoint last_turnover_;
   bool nothing_to_rescue_ = false;  // known since the last change
   unsigned turnovers_ = 0;
 };

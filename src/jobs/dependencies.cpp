@@ -118,7 +118,7 @@ FirstReady wait_for_any(std::span<const WorkId> ids, const WaitLimit* limit) noe
   std::array<WaitNode, 8> few;
   std::vector<WaitNode> many(ids.size() > few.size() ? ids.size() : 0);
   for (;;) {
-    if (const auto first = std::find_if(ids.begin(), ids.end(), [](WorkId id) { return id.ready(); });
+    if (const auto first = std::ranges::find_if(ids, [](WorkId id) { return id.ready(); });
         first != ids.end()) {
       return {WaitStatus::ready, static_cast<std::size_t>(first - ids.begin())};
     }

@@ -10,7 +10,9 @@ void JobPool::take(std::span<Job*> jobs) noexcept {
   while (free_.size() < jobs.size()) {
     Slab& slab = *slabs_.emplace_back(std::make_unique<Slab>());
     free_.reserve(std::bit_ceil(slabs_.size()) * slab.size());  // so that give() never allocates
-    std::for_each(slab.rbegin(), slab.rend(), [&](Job& job) { free_.push_back(&job); });
+    for (std::size_t i = slab.size(); i-- > 0;) {
+      free_.push_back(&slab[i]);
+    }
   }
   const auto first = free_.end() - std::ssize(jobs);
   std::copy(first, free_.end(), jobs.begin());

@@ -70,7 +70,7 @@ class StackCache {
 
   void give_back_oldest(std::size_t count) noexcept {
     pool_.give(std::span{stacks_}.first(count));
-    std::shift_left(stacks_.begin(), stacks_.end(), static_cast<std::ptrdiff_t>(count));
+    std::ranges::copy(std::span{stacks_}.subspan(count), stacks_.begin());
     count_ -= count;
   }
 

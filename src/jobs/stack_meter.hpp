@@ -28,8 +28,7 @@ class StackMeter {
     for (const auto& [name, bytes] : deepest_) {
       uses.push_back({name, bytes});
     }
-    std::sort(uses.begin(), uses.end(),
-              [](const StackUse& a, const StackUse& b) { return a.bytes > b.bytes; });
+    std::ranges::sort(uses, [](const StackUse& a, const StackUse& b) { return a.bytes > b.bytes; });
     return uses;
   }
 

@@ -106,9 +106,9 @@ WEFT_NOINLINE void release_job(JobStorage& storage) noexcept {
 }
 
 WEFT_NOINLINE void submit(JobStorage& storage, const JobType& type, Counter* counter,
-                          SchedulerState* scheduler, const JobOptions* given) noexcept {
+                          SchedulerState* scheduler, const JobOptions* options) noexcept {
   static constexpr JobOptions defaults;
-  const JobOptions& options = given != nullptr ? *given : defaults;
+  const auto& [own_priority, name, stack_size, after] = options != nullptr ? *options : defaults;
   Job& job = static_cast<Job&>(storage);
   const ThreadState& thread = this_thread();
   JobContext* parent = job_on(thread);
@@ -116,23 +116,22 @@ WEFT_NOINLINE void submit(JobStorage& storage, const JobType& type, Counter* cou
     check(parent != nullptr, "only a job may call weft::start() or weft::spawn(); use the Scheduler's own");
     scheduler = &thread.worker->scheduler();
   }
-  const Priority priority =
-      options.priority.value_or(parent != nullptr ? parent->priority : Priority::normal);
+  const Priority priority = own_priority.value_or(parent != nullptr ? parent->priority : Priority::normal);
   describe(job, type, counter, *scheduler, priority);
-  if (options.name != nullptr) {
-    job.name.store(options.name, relaxed);
+  if (name != nullptr) {
+    job.name.store(name, relaxed);
   }
-  if (options.stack_size != 0) {
-    job.stack_size = static_cast<std::uint32_t>(StackPool::round_up(options.stack_size));
+  if (stack_size != 0) {
+    job.stack_size = static_cast<std::uint32_t>(StackPool::round_up(stack_size));
   }
 
   Worker* worker = scheduler->own_worker(thread);
   if (worker == nullptr || parent == nullptr) {
-    submit_from_outside(*scheduler, job, options.after);
+    submit_from_outside(*scheduler, job, after);
     return;
   }
   adopt(job, *parent, *worker);
-  if (options.after.empty() || defer(job, options.after)) {
+  if (after.empty() || defer(job, after)) {
     priority == Priority::normal ? push_to_own_deque(job, *worker) : scheduler->push_fresh(job);
   }
 }

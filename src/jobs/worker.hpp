@@ -133,7 +133,7 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   bool is_free_ = true;  // it has no job and owes none, so a fiber put in `next_` needs no other worker
   bool has_seat_ = false;
   int picks_until_review_ = 1;
-  TimePoint next_review_{};
+  TimePoint next_review_;
   Fairness fairness_;
   std::size_t last_victim_ = 0;
   std::vector<std::uint32_t> fills_seen_;  // each worker's `next_fills_` at our last look

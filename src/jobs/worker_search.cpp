@@ -253,8 +253,9 @@ bool Worker::has_foreground_work() const noexcept {
 
 bool Worker::has_work() noexcept {
   return has_foreground_work() || scheduler_.background.has_work_for(*this) ||
-         std::any_of(scheduler_.workers.begin(), scheduler_.workers.end(),
-                     [](const std::unique_ptr<Worker>& worker) { return worker->has_stealable_work(); });
+         std::ranges::any_of(scheduler_.workers, [](const std::unique_ptr<Worker>& worker) {
+           return worker->has_stealable_work();
+         });
 }
 
 }  // namespace weft::detail

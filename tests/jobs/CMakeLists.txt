@@ -23,4 +23,12 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   # Sanitizers bring an operator new of their own.
   set_target_properties(allocation_tests PROPERTIES EXCLUDE_FROM_ALL ON)
   set_tests_properties(allocation PROPERTIES DISABLED ON)
+else()
+  # Valgrind reports a stack that it was not told of. Under it, the guards are made as on kernels before 6.13.
+  find_program(WEFT_VALGRIND valgrind)
+  add_test(NAME jobs_under_valgrind COMMAND ${WEFT_VALGRIND} --quiet --error-exitcode=1 --fair-sched=yes
+    $<TARGET_FILE:jobs_tests> --gtest_brief=1 --gtest_filter=Inlining.*:*/OwnState.*/2:*/Exceptions.*/2)
+  if(NOT WEFT_VALGRIND)
+    set_tests_properties(jobs_under_valgrind PROPERTIES DISABLED ON)
+  endif()
 endif()

@@ -1,4 +1,5 @@
 // when_all, when_any, jobs that start after others, and stop requests.
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <vector>
@@ -27,9 +28,9 @@ TEST_P(Composition, WhenAllLeavesTheResultsWithTheirHandles) {
     EXPECT_EQ(std::to_string(number.await()) + text.await(), "1two");
 
     std::vector<Async<void>> many(50);
-    std::generate(many.begin(), many.end(), [] { return start(yield); });
+    std::ranges::generate(many, [] { return start(yield); });
     when_all(many);
-    EXPECT_TRUE(std::all_of(many.begin(), many.end(), std::mem_fn(&Async<void>::ready)));
+    EXPECT_TRUE(std::ranges::all_of(many, std::mem_fn(&Async<void>::ready)));
   });
 }
 

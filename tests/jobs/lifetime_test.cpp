@@ -1,8 +1,13 @@
 // The end of a scheduler, several at once, and the memory that one gives back.
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
 #include <memory>
 #include <vector>
 
@@ -144,6 +149,42 @@ TEST_P(TwoSchedulers, KeepTheirJobsOnTheirOwnWorkers) {
     }
     sleep_for(1ms);
     event.set();
+  });
+}
+
+/// Without guard markers, which came with Linux 6.13, every stack takes two mappings.
+bool system_allows_stacks(long count) {
+  constexpr int madv_guard_install = 102;
+  long max_mappings = 0;
+  std::ifstream{"/proc/sys/vm/max_map_count"} >> max_mappings;
+  return madvise(nullptr, 0, madv_guard_install) == 0 || max_mappings > 2 * count + 5000;
+}
+
+TEST(Stacks, OfAHundredThousandParkedJobsAreAllGuarded) {
+  const int count = WEFT_ASAN || WEFT_TSAN ? 1000 : 100'000;
+  if (!system_allows_stacks(count)) {
+    GTEST_SKIP() << "vm.max_map_count is too low for this kernel";
+  }
+  on_one_worker([&] {
+    std::vector<const std::byte*> ends;
+    Event gate;
+    Counter counter;
+    for (int job = 0; job < count; ++job) {
+      spawn(counter, [&] {
+        ends.push_back(detail::this_thread().context->low);
+        gate.wait();
+      });
+    }
+    while (std::ssize(ends) != count) {
+      yield();
+    }
+    // The kernel reports a path that it cannot read as an error, and not as a signal.
+    const auto is_guard = [](const std::byte* address) {
+      return syscall(SYS_faccessat, AT_FDCWD, address, F_OK) != 0 && errno == EFAULT;
+    };
+    EXPECT_FALSE(is_guard(ends.front()));
+    EXPECT_TRUE(std::ranges::all_of(ends, [&](const std::byte* low) { return is_guard(low - 1); }));
+    gate.set();
   });
 }
 

@@ -16,7 +16,7 @@ void expect_partition(WorkScheduler& scheduler, std::size_t count, std::size_t m
     const std::scoped_lock lock{mutex};
     ranges.emplace_back(begin, end);
   });
-  std::sort(ranges.begin(), ranges.end());
+  std::ranges::sort(ranges);
   std::size_t covered = 0;
   for (const auto& [begin, end] : ranges) {
     ASSERT_EQ(begin, covered) << count << " by " << min_batch;

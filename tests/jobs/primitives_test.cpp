@@ -192,7 +192,7 @@ TEST(Sleeping, JobsWakeInTheOrderOfTheirDeadlinesAndNeverEarly) {
     yield();
     cancel.set();
     counter.wait();
-    EXPECT_TRUE(std::is_sorted(order.begin(), order.end()));
+    EXPECT_TRUE(std::ranges::is_sorted(order));
   });
 }
 

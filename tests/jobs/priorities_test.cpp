@@ -24,7 +24,7 @@ TEST(Order, IsByPriorityThenResumedFibersThenOwnNewestThenOutsideJobs) {
     scheduler.spawn(counter, options, [&, own_name = name] {
       parked.release();
       gate.wait();
-order += own_name;
+      order += own_name;
     });
     parked.acquire();
   }

@@ -57,12 +57,15 @@ class RandomGraph {
     const std::chrono::microseconds moment{random() % 60};
     switch (random() % 12) {
       case 0:
-        return yield();
+        yield();
+        return;
       case 1:
-        return static_cast<void>(sleep_until({moment, this_job::stop_token()}));
+        sleep_until({moment, this_job::stop_token()});
+        return;
       case 2:
       case 3:
-        return hold_mutex(random, moment);
+        hold_mutex(random, moment);
+        return;
       case 4: {
         const PinScope pin;
         const std::optional<std::size_t> own = this_job::worker_index();
@@ -77,7 +80,8 @@ class RandomGraph {
         }
         return;
       case 6:
-        return parallel_for(4, [](std::size_t, std::size_t) { yield(); });
+        parallel_for(4, [](std::size_t, std::size_t) { yield(); });
+        return;
       default:
         return;
     }

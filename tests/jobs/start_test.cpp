@@ -1,4 +1,5 @@
 // start(), spawn(), Async, WorkId and Counter.
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <numeric>
@@ -15,7 +16,7 @@ template <class F, class... Args>
 constexpr bool can_forget =
     requires(F function, Args... arguments) { start(function, arguments...).forget(); };
 
-constexpr auto takes_anything = [](auto...) {};
+constexpr auto takes_anything = [](const auto&...) {};
 using Anything = decltype(takes_anything);
 static_assert(can_forget<Anything> && can_forget<void (*)(int), int>);
 static_assert(
@@ -62,7 +63,7 @@ TEST_P(Starting, TakesLargeAndOverAlignedCapturesAndResults) {
 
 TEST_P(Starting, DestroysCapturesBeforeTheJobCountsAsEndedAndResultsWithTheHandle) {
   const auto capture = std::make_shared<int>();
-  const auto result = std::make_shared<int>();
+  auto result = std::make_shared<int>();
   {
     const auto job = scheduler().start([capture, &result] { return result; });
     job.wait();

@@ -29,9 +29,9 @@ class FunctionRef<R(Args...)> {
             reinterpret_cast<std::decay_t<Callable>>(target.function)(std::forward<Args>(args)...));
       };
     } else {
-      target_.object = &callable;
+      target_.object = const_cast<std::remove_const_t<Callable>*>(&callable);  // called as const again below
       invoke_ = [](Target target, Args... args) -> R {
-        auto& object = *static_cast<Callable*>(const_cast<void*>(target.object));
+        auto& object = *static_cast<Callable*>(target.object);
         return static_cast<R>(object(std::forward<Args>(args)...));
       };
     }
@@ -43,7 +43,7 @@ class FunctionRef<R(Args...)> {
   friend struct detail::CallSite;
 
   union Target {
-    const void* object;
+    void* object;
     void (*function)();
   };
 

@@ -8,6 +8,7 @@
 #define WEFT_ALWAYS_INLINE [[gnu::always_inline]] inline
 #define WEFT_COLD [[gnu::cold, gnu::noinline]]
 
+// NOLINTBEGIN(modernize-macro-to-enum): these are for #if
 #if defined(__cpp_exceptions)
 #define WEFT_EXCEPTIONS 1
 #else
@@ -31,6 +32,7 @@
 #else
 #define WEFT_TSAN 0
 #endif
+// NOLINTEND(modernize-macro-to-enum)
 
 // Keeps ThreadSanitizer from seeing a function at all, its entry and exit included.
 #if !WEFT_TSAN
@@ -55,8 +57,9 @@ inline constexpr std::uint64_t cpu_ticks_per_microsecond = 2500;
 WEFT_ALWAYS_INLINE void prefetch(const void* address) noexcept { __builtin_prefetch(address); }
 
 /// Processors that lack the instruction ignore it.
-inline void prefetch_for_write(const void* address) noexcept {
-  __asm__("prefetchw %0" : : "m"(*static_cast<const char*>(address)));
+template <class T>
+void prefetch_for_write(const T* address) noexcept {
+  __asm__("prefetchw %0" : : "m"(*reinterpret_cast<const char*>(address)));
 }
 
 /// Where the calling function's frame is on the real stack, even when a sanitizer moves its variables.

@@ -47,6 +47,9 @@ FirstReady wait_for_any_in(const R& jobs, const WaitLimit* limit) {
     return wait_for_any(jobs, limit);
   } else {
     std::vector<WorkId> ids;
+    if constexpr (requires { std::size(jobs); }) {
+      ids.reserve(std::size(jobs));
+    }
     for (const auto& job : jobs) {
       ids.push_back(detail::work_id(job));
     }
