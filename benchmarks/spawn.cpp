@@ -62,7 +62,7 @@ double weft_batches() {
 template <class Submit>
 double time_wake(Submit submit) {
   std::vector<double> times;
-  for (int round = 0; round < 100; ++round) {
+  for (int round = 0; round < 200; ++round) {
     std::this_thread::sleep_for(2ms);  // long enough for the workers to fall asleep
     std::atomic<double> time{0};
     const Clock::time_point start = Clock::now();

@@ -42,7 +42,7 @@ WEFT_ALWAYS_INLINE ThreadState& execute(ThreadState& thread, Job& job, Job& fibe
                                         Claimed& waiters) noexcept {
   const bool counted =
       Who == Runner::its_counter || (Who != Runner::its_async && job.counter.load(relaxed) != nullptr);
-  JobContext context{job, fiber, counted ? job.scope : &job, inline_room};
+  JobContext context{thread, job, fiber, counted ? job.scope : &job, inline_room};
   RunningJob* outer = std::exchange(thread.job, &context);
 
   Job::State flags = Job::ended;
@@ -53,7 +53,7 @@ WEFT_ALWAYS_INLINE ThreadState& execute(ThreadState& thread, Job& job, Job& fibe
     destroy_locals(context);
   }
   if constexpr (Who == Runner::stack_meter) {
-    const ThreadState& now = this_thread();
+    const ThreadState& now = *context.thread;
     now.worker->scheduler().stack_meter->record(context.name, StackPool::high_water(*now.context));
   }
 
@@ -68,7 +68,7 @@ WEFT_ALWAYS_INLINE ThreadState& execute(ThreadState& thread, Job& job, Job& fibe
     }
   }
 
-  ThreadState& ended_on = this_thread();
+  ThreadState& ended_on = *context.thread;
   check((ended_on.spin_locks_held | context.pin_scopes) == 0,
         "a job may not end while it holds a SpinLock or has a PinScope");
   ended_on.job = outer;

@@ -98,7 +98,8 @@ bool run_jobs_inline(Counter& counter) noexcept {
   std::size_t ran = 0;
   const FloatMode float_mode = FloatMode::current();
   for (ThreadState* thread = &this_thread();; ++ran) {
-    const Job* newest = may_pop_at_once(*thread) ? thread->worker->deque.peek(0) : nullptr;
+    const Job* newest =
+        may_pop_at_once(*thread, Worker::Charge::job) ? thread->worker->deque.peek(0) : nullptr;
     Job* job = newest != nullptr && matches(*newest, counter) ? thread->worker->deque.pop()
                                                               : take_for_inline(*thread, counter);
     if (job == nullptr) {

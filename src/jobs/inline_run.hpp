@@ -17,10 +17,10 @@ inline bool may_host_jobs(const ThreadState& thread, const JobContext* waiter) n
 }
 
 /// Whether the waiter may run the newest job of its worker's deque with no further look around.
-WEFT_ALWAYS_INLINE bool may_pop_at_once(const ThreadState& thread) noexcept {
+WEFT_ALWAYS_INLINE bool may_pop_at_once(const ThreadState& thread, Worker::Charge charge) noexcept {
   const JobContext* waiter = job_on(thread);
   return may_host_jobs(thread, waiter) && waiter->priority != Priority::background &&
-         thread.worker->is_undisturbed();
+         thread.worker->is_undisturbed(charge);
 }
 
 /// The job must not be able to tell: it gets all of its stack, the usual floating-point mode and no
@@ -30,7 +30,7 @@ WEFT_ALWAYS_INLINE ThreadState& run_here(ThreadState& thread, Job& job,
                                          const FloatMode& float_mode) noexcept {
   constexpr std::size_t own_frames = std::size_t{16} << 10U;  // Weft's, above and below the job's
 
-  const JobContext& waiter = *job_on(thread);
+  JobContext& waiter = *job_on(thread);
   const ExceptionState exceptions = *thread.exceptions;
   const bool has_exceptions =
       (reinterpret_cast<std::uintptr_t>(exceptions.caught) | exceptions.uncaught) != 0;
@@ -51,6 +51,7 @@ WEFT_ALWAYS_INLINE ThreadState& run_here(ThreadState& thread, Job& job,
   if (has_exceptions) [[unlikely]] {
     *ended_on.exceptions = exceptions;
   }
+  waiter.thread = &ended_on;
   float_mode.apply();
   if (!waiters.empty()) [[unlikely]] {
     wake_several(waiters);
@@ -63,7 +64,8 @@ WEFT_ALWAYS_INLINE ThreadState& run_here(ThreadState& thread, Job& job,
 WEFT_ALWAYS_INLINE ThreadState* run_newest_inline(ThreadState& thread, Job& job) noexcept {
   FloatMode float_mode;
   float_mode.capture();  // slow, so it goes first and overlaps the rest
-  if (!may_pop_at_once(thread) || !thread.worker->deque.pop_if_newest(&job)) [[unlikely]] {
+  if (!may_pop_at_once(thread, Worker::Charge::awaited_job) || !thread.worker->deque.pop_if_newest(&job))
+      [[unlikely]] {
     return nullptr;
   }
   return &run_here<Runner::its_async>(thread, job, float_mode);

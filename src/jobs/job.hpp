@@ -78,13 +78,18 @@ struct Job : JobStorage {
     prefetch_for_write(&type);
   }
 
+  void prefetch_parking_lines() const noexcept {
+    prefetch_for_write(&prev);
+    prefetch_for_write(&node);
+    prefetch_for_write(&holds);
+  }
+
   /// Walking a long queue is a chain of cache misses, each waiting for the one before, unless they are asked
   /// for early.
   void prefetch_later_record() const noexcept {
     if (const Job* later = parked_later.load(relaxed)) {
       prefetch_for_write(&later->type);
-      prefetch_for_write(&later->prev);
-      prefetch_for_write(&later->node.linked);
+      later->prefetch_parking_lines();
     }
   }
 

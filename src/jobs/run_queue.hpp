@@ -80,6 +80,7 @@ class alignas(cache_line) RunQueue {
       if (first != nullptr && first->next != nullptr && first->started) {
         first->prefetch_later_record();
         first->next->prefetch_stack();
+        prefetch_for_write(first->next->context.load(relaxed));
       }
       return first;
     });

@@ -29,9 +29,8 @@ bool Sleep::sleep(std::size_t worker, FunctionRef<bool()> has_work, FunctionRef<
     const TimePoint deadline = std::min(own_deadline, keeper_ == &bed ? covered_.load(seq_cst) : never);
     lock.unlock();
     os::wait_on_address(bed.generation, generation, deadline);
-    const bool due = deadline != never && Clock::now() >= deadline;
     lock.lock();
-    if (due) {
+    if (bed.occupied && Clock::now() >= deadline) {
       break;
     }
   }

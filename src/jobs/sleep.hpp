@@ -38,7 +38,8 @@ class Sleep {
     both_pay,  ///< For systems that forbid os::fence_all_threads().
   };
 
-  Sleep(std::size_t workers, Fence fence) : beds_(workers), fence_{fence} {}
+  Sleep(std::size_t workers, Fence fence)
+      : beds_(workers), fence_{fence}, sleepers_{fence == Fence::both_pay ? 1U : 0U} {}
 
   /// To be called after every insertion of `count` jobs. It costs one load when nobody sleeps.
   void notify(std::size_t count = 1) noexcept {
@@ -82,11 +83,11 @@ class Sleep {
   };
 
   bool anyone_asleep() noexcept {
-    if (fence_ == Fence::both_pay) [[unlikely]] {
-      return sleepers_.fetch_add(0, seq_cst) != 0;
-    }
     light_fence();
-    return sleepers_.load(relaxed) != 0;  // ordered by the fences
+    if (sleepers_.load(relaxed) == 0) [[likely]] {  // ordered by the fences
+      return false;
+    }
+    return fence_ == Fence::sleeper_pays || sleepers_.fetch_add(0, seq_cst) != 1;
   }
 
   void wake(std::size_t count, Bed* preferred) noexcept;
@@ -96,7 +97,7 @@ class Sleep {
 
   std::vector<Bed> beds_;
   Fence fence_;
-  Atomic<unsigned> sleepers_{0};
+  Atomic<unsigned> sleepers_;         // one too many if both pay, which spares the usual case a test
   Atomic<TimePoint> covered_{never};  // when the keeper wakes
 
   SpinLock lock_;

@@ -62,6 +62,9 @@ class StackCache {
   WEFT_NOINLINE void refill() noexcept {
     count_ = pool_.take(stack_size_, std::span{stacks_}.first(batch));
     for (const Context* stack : std::span{stacks_}.first(count_)) {
+      prefetch_for_write(stack);
+    }
+    for (const Context* stack : std::span{stacks_}.first(count_)) {
       for (std::size_t line = 1; line <= 12; ++line) {
         prefetch_for_write(stack->top - line * cache_line);
       }

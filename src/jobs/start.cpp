@@ -58,7 +58,7 @@ WEFT_ALWAYS_INLINE void describe(Job& job, const JobType& type, Counter* counter
 
 WEFT_ALWAYS_INLINE void adopt(Job& job, JobContext& parent, Worker& worker) noexcept {
   job.scope = parent.scope;
-  if (parent.scope == parent.record) {
+  if (parent.scope == parent.record) [[likely]] {
     ++parent.own_holds;
   } else if (job.scope != nullptr) {
     job.scope->holds.fetch_add(1, relaxed);  // the parent has a hold on it already

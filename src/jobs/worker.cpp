@@ -104,6 +104,7 @@ void Worker::suspend(ThreadState& thread, const char* waits_for) noexcept {
     Context& target = worker.context_for(next);
     worker.leaving_ = job.fiber;
     const auto [from, resumed_on] = switch_context(thread, target);
+    job.thread = resumed_on;
     resumed_on->job = &job;
     resumed_on->worker->arrive_from(*from);
   }

@@ -69,10 +69,14 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
     return true;
   }
 
+  /// What a job costs of the credit between two reviews. Jobs that their own Async runs are mostly tiny, and
+  /// the clock would show in their time.
+  enum class Charge : std::uint8_t { awaited_job = 1, job = 4 };
+
   /// Whether a waiter of normal or high priority may run one more job inline with no second thought.
   /// If not, it asks may_run_inline().
-  bool is_undisturbed() noexcept {
-    return --picks_until_review_ > 0 && !fairness_.any_overdue() && !scheduler_.has_high_work();
+  bool is_undisturbed(Charge charge) noexcept {
+    return spend(charge) && !fairness_.any_overdue() && !scheduler_.has_high_work();
   }
 
   /// Whether a waiter may run one more job inline, or should park so that other work gets its turn.
@@ -109,6 +113,7 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   Job* steal_from(Deque& victim) noexcept;
   Job* take_sibling(const Counter& counter) noexcept;
   Job* take_oldest() noexcept;
+  bool spend(Charge charge) noexcept { return (credit_ -= static_cast<int>(charge)) > 0; }
   void review() noexcept;
   bool watched_worker_is_stuck() noexcept;
   std::int64_t progress_mark() const noexcept;
@@ -132,7 +137,7 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   // Picking.
   bool is_free_ = true;  // it has no job and owes none, so a fiber put in `next_` needs no other worker
   bool has_seat_ = false;
-  int picks_until_review_ = 1;
+  int credit_ = 0;  // a review is due when it runs out
   TimePoint next_review_;
   Fairness fairness_;
   std::size_t last_victim_ = 0;

@@ -52,6 +52,10 @@ WEFT_ALWAYS_INLINE Job* Worker::take_from(Source source) noexcept {
       job = job != nullptr ? job : scheduler_.resumed.pop();
       break;
     case Source::own_deque:
+      if (const Job* later = deque.peek(4)) {
+        later->prefetch();  // the records of a large burst have left the cache
+        later->prefetch_parking_lines();
+      }
       job = deque.pop();
       break;
     case Source::stolen:
@@ -82,7 +86,7 @@ Job* Worker::find() noexcept {
       deadline != never && deadline <= os::coarse_now() + os::coarse_clock_lag) {
     scheduler_.timers.fire(Clock::now());
   }
-  if (--picks_until_review_ <= 0) [[unlikely]] {
+  if (!spend(Charge::job)) [[unlikely]] {
     review();
   }
   Job* job = fairness_.any_overdue() ? take_overdue() : nullptr;
@@ -156,7 +160,7 @@ Job* Worker::take_sibling(const Counter& counter) noexcept {
   const Job* newest = deque.peek(0);
   if (newest == nullptr || newest->counter.load(relaxed) != &counter || next_.load(relaxed) != nullptr ||
       !scheduler_.resumed.empty() || !pinned.empty() || scheduler_.timers.next() != never || has_seat_ ||
-      !is_undisturbed()) {
+      !is_undisturbed(Charge::job)) {
     return nullptr;
   }
   fairness_.note_served(Source::own_deque);
@@ -165,7 +169,7 @@ Job* Worker::take_sibling(const Counter& counter) noexcept {
 
 bool Worker::may_run_inline(const Job& fiber) noexcept {
   fairness_.note_served(Source::own_deque);
-  if (--picks_until_review_ <= 0) {
+  if (!spend(Charge::job)) {
     review();
   }
   switch (fiber.priority.load(relaxed)) {
@@ -190,7 +194,7 @@ Job* Worker::take_oldest() noexcept {
 }
 
 void Worker::review() noexcept {
-  picks_until_review_ = picks_per_review;
+  credit_ = picks_per_review * static_cast<int>(Charge::job);
   const TimePoint now = Clock::now();
   scheduler_.timers.fire(now);
   if (now < next_review_) {

@@ -59,7 +59,7 @@ WEFT_ALWAYS_INLINE void prefetch(const void* address) noexcept { __builtin_prefe
 /// Processors that lack the instruction ignore it.
 template <class T>
 void prefetch_for_write(const T* address) noexcept {
-  __asm__("prefetchw %0" : : "m"(*reinterpret_cast<const char*>(address)));
+  __asm__("prefetchw (%0)" : : "r"(address));
 }
 
 /// Where the calling function's frame is on the real stack, even when a sanitizer moves its variables.
