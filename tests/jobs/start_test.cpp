@@ -206,7 +206,6 @@ TEST_P(Counting, NobodyTouchesACounterOnTheStackOnceWaitReturns) {
 }
 
 TEST_P(Counting, ACounterMayBeOverwrittenTheMomentThatItIsSeenAtZero) {
-  // The poll catches a decrement that lets zero show before it has woken the parked waiter.
   for (int round = 0; round < scaled(4000); ++round) {
     alignas(Counter) std::array<unsigned char, sizeof(Counter)> memory{};
     Counter* counter = std::construct_at(reinterpret_cast<Counter*>(memory.data()));
@@ -218,6 +217,37 @@ TEST_P(Counting, ACounterMayBeOverwrittenTheMomentThatItIsSeenAtZero) {
     memory.fill(0xff);
     scheduler().run([] {});
     ASSERT_EQ(std::count(memory.begin(), memory.end(), 0xff), std::ssize(memory));
+  }
+}
+
+TEST_P(Counting, TheLastJobIsFinishedWithTheCounterBeforeZeroShows) {
+  // Releasing many waiters takes long enough for a polling thread to see it, if zero were to show first.
+  const int count = scaled(2000);
+  const auto bytes_of = [](const Counter& counter) {
+    std::array<std::byte, sizeof(Counter)> bytes{};
+    std::copy_n(reinterpret_cast<const std::byte*>(&counter), bytes.size(), bytes.begin());
+    return bytes;
+  };
+  for (int round = 0; round < 30; ++round) {
+    Counter counter;
+    Counter waiters;
+    std::atomic<int> waiting{0};
+    scheduler().spawn(counter, [&] {
+      while (waiting != count) {
+        sleep_for(1ms);
+      }
+    });
+    for (int job = 0; job < count; ++job) {
+      scheduler().spawn(waiters, [&] {
+        ++waiting;
+        EXPECT_EQ(counter.wait(std::stop_token{}), WaitStatus::ready);
+      });
+    }
+    while (!counter.ready()) {
+    }
+    const auto at_zero = bytes_of(counter);
+    waiters.wait();
+    ASSERT_EQ(bytes_of(counter), at_zero);
   }
 }
 
