@@ -141,6 +141,7 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   TimePoint next_review_;
   Fairness fairness_;
   std::size_t last_victim_ = 0;
+  std::uint64_t last_single_steal_ = 0;
   std::vector<std::uint32_t> fills_seen_;  // each worker's `next_fills_` at our last look
   std::size_t watched_ = 0;
   std::int64_t watched_mark_ = 0;

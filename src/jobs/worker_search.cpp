@@ -12,6 +12,9 @@ namespace {
 constexpr int picks_per_review = 32;
 constexpr std::chrono::milliseconds review_period{2};
 
+/// With the cache misses of being stolen.
+constexpr std::uint64_t tiny_job = cpu_ticks_per_microsecond;
+
 }  // namespace
 
 /// A job to start, a fiber to resume, or null. It never waits.
@@ -127,7 +130,7 @@ Job* Worker::steal() noexcept {
       continue;
     }
     Worker& victim = *scheduler_.workers[index];
-    Job* job = steal_from(victim.deque);
+    Job* job = victim.deque.size() != 0 ? steal_from(victim.deque) : nullptr;
     // The victim is usually about to run its next fiber. Take that only if it was there at our last look too.
     if (job == nullptr && victim.next_.load(relaxed) != nullptr) {  // both loads are only guides
       const std::uint32_t fills = victim.next_fills_.load(relaxed);
@@ -143,8 +146,19 @@ Job* Worker::steal() noexcept {
 
 /// The rest of a batch goes to our own deque, to be run oldest first.
 Job* Worker::steal_from(Deque& victim) noexcept {
+  // A thief that comes straight back for tiny jobs costs their spawner more than they would, and keeps its
+  // deque
+  // too short for a batch. A moment's patience lets one build up.
+  if (cpu_ticks() - last_single_steal_ < tiny_job) {
+    while (cpu_ticks() - last_single_steal_ < 3 * tiny_job) {
+      cpu_relax();
+    }
+  }
   Deque::Loot loot;
   const std::size_t count = victim.steal(loot);
+  if (count == 1) {
+    last_single_steal_ = cpu_ticks();
+  }
   for (std::size_t i = count; i > 1; --i) {
     loot[i - 1]->prefetch();
     deque.push(loot[i - 1]);
