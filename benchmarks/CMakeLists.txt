@@ -1,17 +1,24 @@
-if(NOT TARGET weft::jobs)
-  weft_leave_out("the benchmarks" "they need the jobs layer")
-endif()
+foreach(layer IN ITEMS frame ecs scene)
+  if(NOT TARGET weft::${layer})
+    weft_leave_out("the benchmarks" "they need the ${layer} layer")
+  endif()
+endforeach()
 weft_find_or_leave_out("the benchmarks" benchmark libbenchmark-dev)
 weft_find_or_leave_out("the benchmarks" fmt libfmt-dev)
 
-add_executable(weft-bench harness.cpp load.cpp loops.cpp spawn.cpp switch.cpp waits.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(weft-bench ${sources})
 weft_set_build_flags(weft-bench)
-target_link_libraries(weft-bench PRIVATE weft::jobs benchmark::benchmark fmt::fmt)
+target_link_libraries(weft-bench PRIVATE weft::frame weft::ecs weft::scene benchmark::benchmark fmt::fmt)
 
 # The peers are optional: a row whose peer is missing says so.
 find_package(TBB CONFIG QUIET)
 find_package(Boost CONFIG QUIET COMPONENTS context fiber)
+find_package(absl CONFIG QUIET)
+find_package(EnTT 3.16 CONFIG QUIET PATHS ${PROJECT_SOURCE_DIR}/build/peers) # where scripts/bench puts it
 target_compile_definitions(weft-bench PRIVATE
-  WEFT_BENCH_TBB=$<BOOL:${TBB_FOUND}> WEFT_BENCH_BOOST=$<BOOL:${Boost_FOUND}>)
+  WEFT_BENCH_TBB=$<BOOL:${TBB_FOUND}> WEFT_BENCH_BOOST=$<BOOL:${Boost_FOUND}>
+  WEFT_BENCH_ABSL=$<BOOL:${absl_FOUND}> WEFT_BENCH_ENTT=$<BOOL:${EnTT_FOUND}>)
 target_link_libraries(weft-bench PRIVATE
-  $<$<BOOL:${TBB_FOUND}>:TBB::tbb> "$<$<BOOL:${Boost_FOUND}>:Boost::context;Boost::fiber>")
+  $<$<BOOL:${TBB_FOUND}>:TBB::tbb> "$<$<BOOL:${Boost_FOUND}>:Boost::context;Boost::fiber>"
+  $<$<BOOL:${absl_FOUND}>:absl::flat_hash_map> $<$<BOOL:${EnTT_FOUND}>:EnTT::EnTT>)

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <iterator>
 #include <limits>
 #include <map>
 #include <optional>
@@ -36,6 +37,19 @@ std::uint64_t churn(std::uint64_t seed, int steps) {
     seed = (seed ^ seed >> 29U) * 0xbf58476d1ce4e5b9 + 1;
   }
   return seed;
+}
+
+namespace {
+
+std::map<std::string, std::vector<Row>>& tables() {
+  static std::map<std::string, std::vector<Row>> by_topic;
+  return by_topic;
+}
+
+}  // namespace
+
+Group::Group(const char* topic, std::vector<Row> (*rows)()) {
+  std::ranges::move(rows(), std::back_inserter(tables()[topic]));
 }
 
 namespace {
@@ -77,7 +91,9 @@ std::optional<Pair> sample_pair(const Row& row, bool weft_first) {
   return weft ? std::optional{Pair{*weft, other}} : std::nullopt;
 }
 
-void add_benchmark(const Row& row) {
+std::string full_name(const std::string& topic, const Row& row) { return topic + "/" + row.work; }
+
+void add_benchmark(const std::string& topic, const Row& row) {
   const auto run = [&row, weft_first = false](benchmark::State& state) mutable {
     while (state.KeepRunning()) {
       if (const std::optional<Pair> pair = sample_pair(row, std::exchange(weft_first, !weft_first))) {
@@ -88,7 +104,7 @@ void add_benchmark(const Row& row) {
       }
     }
   };
-  benchmark::RegisterBenchmark(row.work.c_str(), run)->Iterations(1);
+  benchmark::RegisterBenchmark(full_name(topic, row).c_str(), run)->Iterations(1);
 }
 
 class Collector final : public benchmark::BenchmarkReporter {
@@ -159,6 +175,20 @@ void print_row(const Row& row, Pair pair) {
   }
 }
 
+/// Prints nothing if the filter chose none of the rows.
+void print_table(const std::string& topic, const std::vector<Row>& rows, const Collector& results) {
+  bool headed = false;
+  for (const Row& row : rows) {
+    if (const auto pairs = results.pairs.find(full_name(topic, row)); pairs != results.pairs.end()) {
+      if (!std::exchange(headed, true)) {
+        fmt::print("\n## {}\n\n| work | Weft | compared with | result | target |\n|---|---|---|---|---|\n",
+                   topic);
+      }
+      print_row(row, typical(row, pairs->second));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace bench
 
@@ -174,23 +204,16 @@ int main(int argc, char** argv) {
     return 2;
   }
 
-  std::vector<bench::Row> rows;
-  for (const auto group :
-       {bench::switch_rows, bench::spawn_rows, bench::loop_rows, bench::wait_rows, bench::load_rows}) {
-    const std::vector<bench::Row> more = group();
-    rows.insert(rows.end(), more.begin(), more.end());
-  }
-  for (const bench::Row& row : rows) {
-    bench::add_benchmark(row);
+  for (const auto& [topic, rows] : bench::tables()) {
+    for (const bench::Row& row : rows) {
+      bench::add_benchmark(topic, row);
+    }
   }
 
   bench::Collector results;
   benchmark::RunSpecifiedBenchmarks(&results);
-  fmt::print("| work | Weft | compared with | result | target |\n|---|---|---|---|---|\n");
-  for (const bench::Row& row : rows) {
-    if (const auto pairs = results.pairs.find(row.work); pairs != results.pairs.end()) {
-      bench::print_row(row, bench::typical(row, pairs->second));
-    }
+  for (const auto& [topic, rows] : bench::tables()) {
+    bench::print_table(topic, rows, results);
   }
   return results.failed ? 1 : 0;
 }

@@ -31,11 +31,10 @@ struct Row {
   double bound;
 };
 
-std::vector<Row> switch_rows();
-std::vector<Row> spawn_rows();
-std::vector<Row> loop_rows();
-std::vector<Row> wait_rows();
-std::vector<Row> load_rows();
+/// One at namespace scope adds a file's rows to the table of `topic`. A filter sees them as "topic/work".
+struct Group {
+  Group(const char* topic, std::vector<Row> (*rows)());
+};
 
 /// Fails the whole run if a result is wrong.
 void verify(bool holds, const char* what);

@@ -89,9 +89,7 @@ Row frame_row(const char* name, const Sample& loaded) {
   return {name, "µs", loaded, "alone on 1 worker", {alone_on_one_worker}, Goal::within_times, 1.5};
 }
 
-}  // namespace
-
-std::vector<Row> load_rows() {
+std::vector<Row> rows() {
   return {
       frame_row("p99 of a frame beside saturating background jobs", beside_background_jobs),
       frame_row("p99 of a frame that wakes 10,000 background jobs",
@@ -101,4 +99,7 @@ std::vector<Row> load_rows() {
   };
 }
 
+const Group group{"jobs", rows};
+
+}  // namespace
 }  // namespace bench

@@ -101,9 +101,7 @@ Row against_serial(const char* name, Work work, double bound) {
           bound};
 }
 
-}  // namespace
-
-std::vector<Row> loop_rows() {
+std::vector<Row> rows() {
   constexpr Work stores{.count = 1'000'000, .steps = 0, .calls = 100};
   constexpr Work heavy{.count = 1'000'000, .steps = 32, .calls = 1};
   constexpr Work cheap{.count = 1000, .steps = 0, .calls = 20'000};
@@ -123,4 +121,7 @@ std::vector<Row> loop_rows() {
   };
 }
 
+const Group group{"jobs", rows};
+
+}  // namespace
 }  // namespace bench

@@ -132,9 +132,7 @@ Row fib_row(unsigned workers) {
           3};
 }
 
-}  // namespace
-
-std::vector<Row> spawn_rows() {
+std::vector<Row> rows() {
   return {
       fib_row(1),
       fib_row(2),
@@ -156,4 +154,7 @@ std::vector<Row> spawn_rows() {
   };
 }
 
+const Group group{"jobs", rows};
+
+}  // namespace
 }  // namespace bench

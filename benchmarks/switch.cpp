@@ -31,9 +31,7 @@ double one_switch() {
   return time / (2 * trips);
 }
 
-}  // namespace
-
-std::vector<Row> switch_rows() {
+std::vector<Row> rows() {
   return {{"one fiber switch",
            "ns",
            one_switch<weft::Fiber>,
@@ -43,4 +41,7 @@ std::vector<Row> switch_rows() {
            1}};
 }
 
+const Group group{"jobs", rows};
+
+}  // namespace
 }  // namespace bench
