@@ -1,23 +1,30 @@
 # The layers, lowest first, and the layers that each may use. The build, the installed package and the
 # include check all read this.
 
-set(weft_all_layers base containers fiber jobs scene gltf)
+set(weft_all_layers base containers fiber jobs memory frame ecs scene gltf vulkan)
 
 set(weft_base_uses "")
 set(weft_containers_uses base)
 set(weft_fiber_uses base)
 set(weft_jobs_uses fiber containers)
+set(weft_memory_uses base)
+set(weft_frame_uses jobs memory)
+set(weft_ecs_uses containers)
 set(weft_scene_uses containers)
 set(weft_gltf_uses scene)
+set(weft_vulkan_uses frame)
 
 # The CMake packages that a program must find to link a layer.
 set(weft_base_packages Threads)
 set(weft_scene_packages glm)
 set(weft_gltf_packages TinyGLTF Stb uriparser)
+set(weft_vulkan_packages Vulkan)
 
 # The outside headers that a layer brings, by how their names start. Layers above it may include the public ones.
 # The private ones are for its own src/ and tests/.
+set(weft_ecs_private_headers xxhash)
 set(weft_scene_public_headers glm/)
+set(weft_vulkan_public_headers vulkan/)
 set(weft_gltf_private_headers tiny_gltf nlohmann/ stb uriparser/)
 
 # Sets `out` to the layers named after it and to everything that they use, directly or not.

@@ -5,9 +5,10 @@ build_packages=(
   g++ cmake ninja-build
   libglm-dev libtinygltf-dev nlohmann-json3-dev libstb-dev liburiparser-dev
   libcli11-dev libfmt-dev libxxhash-dev
+  libvulkan-dev mesa-vulkan-drivers glslc libglfw3-dev libimgui-dev
 )
-test_packages=(libgtest-dev libgmock-dev)
-benchmark_packages=(libbenchmark-dev libtbb-dev libboost-context1.81-dev libboost-fiber1.81-dev)
+test_packages=(libgtest-dev libgmock-dev libtbb-dev vulkan-validationlayers xvfb xauth xdotool)
+benchmark_packages=(libbenchmark-dev libabsl-dev libboost-context1.81-dev libboost-fiber1.81-dev)
 
 # install_packages PACKAGE...
 # Installs those that are missing, after naming them. It writes to standard error only.
