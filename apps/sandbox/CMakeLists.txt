@@ -1,4 +1,4 @@
-foreach(layer IN ITEMS jobs gltf)
+foreach(layer IN ITEMS jobs ecs gltf)
   if(NOT TARGET weft::${layer})
     weft_leave_out("the sandbox" "it needs the ${layer} layer")
   endif()
@@ -21,13 +21,12 @@ if(NOT WEFT_XXHASH_INCLUDE_DIR)
   weft_leave_out("the sandbox" "xxHash was not found (Debian: libxxhash-dev)")
 endif()
 
-add_executable(weft-sandbox
-  behaviour.cpp builtin_scene.cpp crowd.cpp loading.cpp main.cpp model.cpp options.cpp pose_dump.cpp
-  progress.cpp report.cpp simulation.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(weft-sandbox ${sources})
 weft_set_build_flags(weft-sandbox)
 target_compile_definitions(weft-sandbox PRIVATE WEFT_SANDBOX_VERSION="${PROJECT_VERSION}")
 target_include_directories(weft-sandbox SYSTEM PRIVATE ${WEFT_XXHASH_INCLUDE_DIR})
 target_link_libraries(weft-sandbox PRIVATE
-  weft::gltf weft::jobs CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  weft::ecs weft::gltf weft::jobs CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
 install(TARGETS weft-sandbox RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
