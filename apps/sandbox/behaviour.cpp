@@ -32,7 +32,7 @@ void choose_goal(Instance& instance) {
     instance.clip_time = next_random(instance) * instance.clip->duration();
     // The new clip may not drive everything that the old one did.
     for (std::size_t node = 0; node < instance.nodes.size(); ++node) {
-      instance.nodes[node].set_pose(instance.model->nodes[node].pose);
+      instance.nodes[node].set_pose(instance.model->asset.nodes[instance.model->nodes[node]].pose);
     }
   }
 }

@@ -4,7 +4,7 @@
 
 namespace sandbox {
 
-/// An eight-legged creature made of boxes, with a long tail and three gaits. Its clips use every kind of
+/// An eight-legged creature, with a long tail and three gaits. Its clips use every kind of
 /// channel and interpolation.
 weft::gltf::Asset make_builtin_scene();
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -10,18 +10,19 @@
 
 namespace sandbox {
 
-/// The default scene of an asset, in the form that copies are made from.
+/// The default scene of an asset, in the form that copies are made from. The nodes of a copy are numbered as
+/// in `nodes`, and not as in the file.
 struct Model {
-  struct Node {
-    std::uint32_t index_in_file = 0;
-    /// An earlier one of `nodes`.
-    std::optional<std::uint32_t> parent;
-    weft::Pose pose;
-  };
+  static constexpr std::uint32_t not_in_scene = std::numeric_limits<std::uint32_t>::max();
 
   std::string name;
-  std::vector<Node> nodes;
-  /// In the file's order. They play on what instantiate() returns.
+  /// All of the file but its animations, which have become `clips`.
+  weft::gltf::Asset asset;
+  /// For each node of a copy, its index in `asset.nodes`. Parents come before their children.
+  std::vector<std::uint32_t> nodes;
+  /// For each of `asset.nodes`, its index in a copy, or `not_in_scene`.
+  std::vector<std::uint32_t> index_in_model;
+  /// In the file's order.
   std::vector<weft::CompiledClip> clips;
   std::uint64_t triangles = 0;
 };

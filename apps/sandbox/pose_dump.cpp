@@ -30,7 +30,7 @@ std::map<std::uint32_t, Matrix> world_matrices(weft::Scheduler& scheduler, const
 
   std::map<std::uint32_t, Matrix> matrices;
   for (std::size_t node = 0; node < nodes.size(); ++node) {
-    matrices[model.nodes[node].index_in_file] = std::bit_cast<Matrix>(nodes[node].world_matrix());
+    matrices[model.nodes[node]] = std::bit_cast<Matrix>(nodes[node].world_matrix());
   }
   return matrices;
 }
