@@ -22,3 +22,8 @@ target_compile_definitions(weft-bench PRIVATE
 target_link_libraries(weft-bench PRIVATE
   $<$<BOOL:${TBB_FOUND}>:TBB::tbb> "$<$<BOOL:${Boost_FOUND}>:Boost::context;Boost::fiber>"
   $<$<BOOL:${absl_FOUND}>:absl::flat_hash_map> $<$<BOOL:${EnTT_FOUND}>:EnTT::EnTT>)
+
+if(TARGET weft-sandbox)
+  add_dependencies(weft-bench weft-sandbox)
+  target_compile_definitions(weft-bench PRIVATE WEFT_BENCH_SANDBOX="$<TARGET_FILE:weft-sandbox>")
+endif()

@@ -15,5 +15,5 @@ option(WEFT_REQUIRE_ALL "Fail, instead of leaving out a part whose dependency is
 option(WEFT_UNITY_BUILD "Compile the larger targets from joined source files, which is quicker from clean" OFF)
 option(WEFT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(WEFT_LAYERS "" CACHE STRING "The layers to build, with those that they use; empty means all")
-set(WEFT_SKIP_TESTS "" CACHE STRING "The tests not to build: layers, sandbox, examples or install")
+set(WEFT_SKIP_TESTS "" CACHE STRING "The tests not to build: layers, together, sandbox, examples or install")
 set(WEFT_CHECKED "" CACHE STRING "Keep the costlier contract checks: ON, OFF, or empty for Debug builds only")

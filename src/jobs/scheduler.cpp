@@ -27,6 +27,22 @@ void Scheduler::parallel_for(std::size_t count, std::size_t min_batch,
   }
 }
 
+void Scheduler::parallel_tasks(std::size_t count, FunctionRef<void(std::size_t index)> task) {
+  JobOptions options{.name = "parallel_tasks"};
+  if (const detail::JobContext* caller = detail::job_on(detail::this_thread())) {
+    options.name = caller->name;
+    options.stack_size = caller->record->stack_size;
+  }
+  Counter tasks;
+  for (std::size_t index = 0; index < count; ++index) {
+    spawn(tasks, options, [task, index, float_mode = detail::FloatMode::current()] {
+      float_mode.apply();
+      task(index);
+    });
+  }
+  tasks.wait();
+}
+
 std::size_t Scheduler::worker_count() const noexcept { return state_->worker_count; }
 
 std::size_t Scheduler::run_main_calls() noexcept { return state_->main_calls.run_queued(); }

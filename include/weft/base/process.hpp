@@ -4,17 +4,23 @@
 
 #include <weft/base/atomic.hpp>
 
+namespace weft {
+class TypeContext;
+}
+
 namespace weft::detail {
 
 struct Context;
 struct ExceptionState;
 class JobRuntime;
+class LoopScope;
 class StackPool;
 class Worker;
 
 /// What the layers below the job system may know about the running job.
 struct RunningJob {
   const char* name = nullptr;
+  LoopScope* loops = nullptr;  ///< The innermost loop over entities that the job is in.
 };
 
 /// What Weft knows about one thread.
@@ -29,12 +35,15 @@ struct ThreadState {
   Worker* worker = nullptr;
   /// On a worker: lets other jobs run first and returns true, or returns false where the job may not suspend.
   bool (*try_yield)() noexcept = nullptr;
+
+  LoopScope* loops = nullptr;  ///< As in RunningJob, for code that is in no job.
 };
 
 struct Process {
   ThreadState& (*thread_state)() noexcept;
   Atomic<StackPool*> stacks{nullptr};
   Atomic<JobRuntime*> jobs{nullptr};
+  Atomic<TypeContext*> types{nullptr};
 };
 
 Process& process() noexcept;

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// The seam through which scene graphs and loaders go parallel without knowing the job system.
+/// The seam through which worlds, scene graphs and loaders go parallel without knowing the job system.
 /// weft::Scheduler implements it, and so can any other thread pool. Wherever one is asked for,
 /// null means sequential and inline. A scheduler outlives whatever uses it.
 class WorkScheduler {
@@ -17,6 +17,17 @@ class WorkScheduler {
   /// No range but the last is shorter than `min_batch` (0 means 1). `body` may call parallel_for again.
   virtual void parallel_for(std::size_t count, std::size_t min_batch,
                             FunctionRef<void(std::size_t begin, std::size_t end)> body) = 0;
+
+  /// Calls `task(0)` to `task(count - 1)`, for work whose pieces are few and unlike, such as systems.
+  /// Override it if parallel_for() batches by what elements cost, which would keep a long task behind
+  /// another.
+  virtual void parallel_tasks(std::size_t count, FunctionRef<void(std::size_t index)> task) {
+    parallel_for(count, 1, [task](std::size_t begin, std::size_t end) {
+      for (std::size_t index = begin; index < end; ++index) {
+        task(index);
+      }
+    });
+  }
 
   /// How many ranges can run at once.
   virtual std::size_t worker_count() const noexcept = 0;

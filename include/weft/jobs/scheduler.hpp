@@ -116,6 +116,9 @@ class Scheduler final : public WorkScheduler {
   void parallel_for(std::size_t count, std::size_t min_batch,
                     FunctionRef<void(std::size_t begin, std::size_t end)> body) override;
 
+  /// Runs each task as a job, with the caller's name and floating-point mode, and waits for all.
+  void parallel_tasks(std::size_t count, FunctionRef<void(std::size_t index)> task) override;
+
   std::size_t worker_count() const noexcept override;
 
   /// Runs the calls that jobs have made with run_on_main() so far, oldest first, and returns how many.
