@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-weft_add_layer(base check.cpp cpu_quota_linux.cpp os_linux.cpp process.cpp spin_lock.cpp)
+weft_add_layer(base check.cpp cpu_quota_linux.cpp os_linux.cpp os_pages_linux.cpp process.cpp spin_lock.cpp)
 target_link_libraries(weft_base PUBLIC Threads::Threads)
 
 if(WEFT_CHECKED STREQUAL "")

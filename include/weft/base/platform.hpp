@@ -8,6 +8,11 @@
 #define WEFT_ALWAYS_INLINE [[gnu::always_inline]] inline
 #define WEFT_COLD [[gnu::cold, gnu::noinline]]
 
+/// Gives each executable and shared library its own copy of an inline variable.
+#define WEFT_PER_MODULE [[gnu::visibility("hidden")]]
+#define WEFT_FUNCTION_SIGNATURE __PRETTY_FUNCTION__
+#define WEFT_TRANSLATION_UNIT __BASE_FILE__
+
 // NOLINTBEGIN(modernize-macro-to-enum): these are for #if
 #if defined(__cpp_exceptions)
 #define WEFT_EXCEPTIONS 1

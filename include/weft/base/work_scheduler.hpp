@@ -19,8 +19,7 @@ class WorkScheduler {
                             FunctionRef<void(std::size_t begin, std::size_t end)> body) = 0;
 
   /// Calls `task(0)` to `task(count - 1)`, for work whose pieces are few and unlike, such as systems.
-  /// Override it if parallel_for() batches by what elements cost, which would keep a long task behind
-  /// another.
+  /// Override it if parallel_for() batches by what elements cost, which could run long tasks in a row.
   virtual void parallel_tasks(std::size_t count, FunctionRef<void(std::size_t index)> task) {
     parallel_for(count, 1, [task](std::size_t begin, std::size_t end) {
       for (std::size_t index = begin; index < end; ++index) {
