@@ -121,12 +121,17 @@ class Scheduler final : public WorkScheduler {
 
   std::size_t worker_count() const noexcept override;
 
+  /// How long a worker, below worker_count(), has had no job so far, give or take microseconds. Its load
+  /// between two readings is 1 minus the difference over the time between them.
+  std::chrono::nanoseconds idle_time(std::size_t worker) const noexcept;
+
   /// Runs the calls that jobs have made with run_on_main() so far, oldest first, and returns how many.
   /// The main thread is whichever calls this; a job may not.
   std::size_t run_main_calls() noexcept;
 
   /// Runs such calls as they come, and sleeps between them, until `id` has ended.
   void run_main_calls_until(WorkId id) noexcept;
+  [[nodiscard]] WaitStatus run_main_calls_until(WorkId id, const WaitLimit& limit) noexcept;
 
   /// The high-water mark of each job name so far, deepest first. Empty unless `measure_stacks` is set.
   std::vector<StackUse> stack_use() const;
