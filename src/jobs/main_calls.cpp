@@ -42,10 +42,13 @@ std::size_t MainCalls::run_queued() noexcept {
   return ran;
 }
 
-void MainCalls::run_until(WorkId id) noexcept {
+WaitStatus MainCalls::run_until(WorkId id, const WaitLimit* limit) noexcept {
   const JobRef target{id};
   for (run_queued(); !target.has_ended(); run_queued()) {
-    Wait wait{"a job or a main call", nullptr, Wakers::several};
+    if (const std::optional<WaitStatus> status = reached(limit)) {
+      return *status;
+    }
+    Wait wait{"a job or a main call", limit, Wakers::several};
     WaitNode on_call{.waiter = &wait.waiter()};
     const WaitQueue::State state = queue_.lock();
     if ((state & has_calls) != 0) {
@@ -55,12 +58,13 @@ void MainCalls::run_until(WorkId id) noexcept {
     queue_.push_back(on_call);
     queue_.unlock(state);
 
-    if (enlist(target, wait.node(), nullptr) || !wait.waiter().claim(Outcome::ready)) {
+    if (enlist(target, wait.node(), limit) || !wait.waiter().claim(Outcome::ready)) {
       wait.park();
     }
     WaitQueue::cancel(&target.job->queue, wait.node());
     WaitQueue::cancel(&queue_, on_call);
   }
+  return WaitStatus::ready;
 }
 
 }  // namespace weft::detail

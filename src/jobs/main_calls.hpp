@@ -14,7 +14,7 @@ class MainCalls {
  public:
   void submit(ForeignCall& call) noexcept;
   std::size_t run_queued() noexcept;
-  void run_until(WorkId id) noexcept;
+  WaitStatus run_until(WorkId id, const WaitLimit* limit) noexcept;
 
  private:
   static constexpr WaitQueue::State has_calls = WaitQueue::first_free_bit;

@@ -45,9 +45,18 @@ void Scheduler::parallel_tasks(std::size_t count, FunctionRef<void(std::size_t i
 
 std::size_t Scheduler::worker_count() const noexcept { return state_->worker_count; }
 
+std::chrono::nanoseconds Scheduler::idle_time(std::size_t worker) const noexcept {
+  detail::check(worker < state_->worker_count, "a worker's index must be below Scheduler::worker_count()");
+  return state_->workers[worker]->idle.read();
+}
+
 std::size_t Scheduler::run_main_calls() noexcept { return state_->main_calls.run_queued(); }
 
-void Scheduler::run_main_calls_until(WorkId id) noexcept { state_->main_calls.run_until(id); }
+void Scheduler::run_main_calls_until(WorkId id) noexcept { state_->main_calls.run_until(id, nullptr); }
+
+WaitStatus Scheduler::run_main_calls_until(WorkId id, const WaitLimit& limit) noexcept {
+  return state_->main_calls.run_until(id, &limit);
+}
 
 std::vector<StackUse> Scheduler::stack_use() const {
   return state_->stack_meter != nullptr ? state_->stack_meter->report() : std::vector<StackUse>{};

@@ -16,6 +16,7 @@
 #include "jobs/failure.hpp"
 #include "jobs/loop_costs.hpp"
 #include "jobs/main_calls.hpp"
+#include "jobs/pollers.hpp"
 #include "jobs/run_queue.hpp"
 #include "jobs/sleep.hpp"
 #include "jobs/stack_meter.hpp"
@@ -67,7 +68,9 @@ class SchedulerState {  // NOLINT(clang-analyzer-optin.performance.Padding): par
   bool has_high_work() const noexcept { return (high_resumed.size() | high_fresh.size()) != 0; }
 
   /// When some worker has to look at the clock.
-  TimePoint next_deadline() const noexcept { return std::min(timers.next(), background.grace_ends()); }
+  TimePoint next_deadline() const noexcept {
+    return std::min(std::min(timers.next(), pollers.next()), background.grace_ends());
+  }
 
   // Fixed at the start.
   const std::size_t worker_count;
@@ -84,6 +87,7 @@ class SchedulerState {  // NOLINT(clang-analyzer-optin.performance.Padding): par
   RunQueue outside;
   alignas(cache_line) BackgroundQueue background;
   alignas(cache_line) Timers timers;
+  alignas(cache_line) Pollers pollers;
   alignas(cache_line) LoopCosts loop_costs;
   Atomic<unsigned> rescued_jobs{
       0};  ///< Those with Job::rescued that have not ended. Only a guide, so relaxed.

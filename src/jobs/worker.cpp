@@ -147,6 +147,7 @@ Transfer Worker::run_fiber(Context& self, Transfer from) noexcept {
 Job* Worker::wait_for_work() noexcept {
   for (bool expects_work = true; !scheduler_.workers_must_exit(); expects_work = sleep()) {
     if (Job* job = expects_work ? search_for_a_while() : pick()) {
+      idle.stop();
       return job;
     }
   }
@@ -166,6 +167,7 @@ Job* Worker::search_for_a_while() noexcept {
        pause = std::min(2 * pause, longest_pause)) {
     const std::uint64_t paused_at = cpu_ticks();
     if (pause == longest_pause) {
+      idle.start();               // no sooner, or the clock would show in quick hand-overs
       std::this_thread::yield();  // there may be more threads than cores
     }
     while (cpu_ticks() - paused_at < pause) {
@@ -180,6 +182,7 @@ Job* Worker::search_for_a_while() noexcept {
 
 /// Gives back memory or sleeps. Returns whether that ended because of new work.
 bool Worker::sleep() noexcept {
+  idle.start();
   const TimePoint now = Clock::now();
   if (stacks.pool().trim_if_due(now, 32)) {
     return false;

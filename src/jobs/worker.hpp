@@ -11,6 +11,7 @@
 #include <weft/base/process.hpp>
 
 #include "jobs/fairness.hpp"
+#include "jobs/idle_clock.hpp"
 #include "jobs/job_context.hpp"
 #include "jobs/job_pool.hpp"
 #include "jobs/run_queue.hpp"
@@ -89,6 +90,7 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   RunQueue pinned_yielded;
   Tally jobs_submitted;
   Tally jobs_ended;
+  IdleClock idle;
 
   JobCache jobs;
   StackCache stacks;
@@ -115,6 +117,8 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   Job* take_oldest() noexcept;
   bool spend(Charge charge) noexcept { return (credit_ -= static_cast<int>(charge)) > 0; }
   void review() noexcept;
+  bool poll_is_due() noexcept { return scheduler_.pollers.next() != never && poll_time_has_come(); }
+  bool poll_time_has_come() noexcept;
   bool watched_worker_is_stuck() noexcept;
   std::int64_t progress_mark() const noexcept;
   bool has_stealable_work() const noexcept;
@@ -142,6 +146,7 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   Fairness fairness_;
   std::size_t last_victim_ = 0;
   std::uint64_t last_single_steal_ = 0;
+  std::uint64_t poll_not_due_at_ = 0;
   std::vector<std::uint32_t> fills_seen_;  // each worker's `next_fills_` at our last look
   std::size_t watched_ = 0;
   std::int64_t watched_mark_ = 0;

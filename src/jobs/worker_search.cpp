@@ -89,6 +89,9 @@ Job* Worker::find() noexcept {
       deadline != never && deadline <= os::coarse_now() + os::coarse_clock_lag) {
     scheduler_.timers.fire(Clock::now());
   }
+  if (poll_is_due()) [[unlikely]] {
+    scheduler_.pollers.poll(Clock::now());
+  }
   if (!spend(Charge::job)) [[unlikely]] {
     review();
   }
@@ -97,6 +100,19 @@ Job* Worker::find() noexcept {
     ((job = job != nullptr ? job : take_from(Source{Order})), ...);
   }(std::make_index_sequence<static_cast<std::size_t>(Source::oldest)>{});
   return job;
+}
+
+/// Between tiny jobs the clock would cost more than they do, so it is read only now and then.
+WEFT_NOINLINE bool Worker::poll_time_has_come() noexcept {
+  const std::uint64_t ticks = cpu_ticks();
+  if (ticks - poll_not_due_at_ < 10 * cpu_ticks_per_microsecond) {
+    return false;
+  }
+  if (Clock::now() >= scheduler_.pollers.next()) {
+    return true;
+  }
+  poll_not_due_at_ = ticks;
+  return false;
 }
 
 WEFT_NOINLINE Job* Worker::take_overdue() noexcept {
@@ -174,7 +190,7 @@ Job* Worker::take_sibling(const Counter& counter) noexcept {
   const Job* newest = deque.peek(0);
   if (newest == nullptr || newest->counter.load(relaxed) != &counter || next_.load(relaxed) != nullptr ||
       !scheduler_.resumed.empty() || !pinned.empty() || scheduler_.timers.next() != never || has_seat_ ||
-      !is_undisturbed(Charge::job)) {
+      poll_is_due() || !is_undisturbed(Charge::job)) {
     return nullptr;
   }
   fairness_.note_served(Source::own_deque);
@@ -211,6 +227,7 @@ void Worker::review() noexcept {
   credit_ = picks_per_review * static_cast<int>(Charge::job);
   const TimePoint now = Clock::now();
   scheduler_.timers.fire(now);
+  scheduler_.pollers.poll(now);
   if (now < next_review_) {
     return;
   }
