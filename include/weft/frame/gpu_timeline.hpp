@@ -5,6 +5,7 @@
 
 #include <weft/base/atomic.hpp>
 #include <weft/base/result.hpp>
+#include <weft/jobs/detail/gauge.hpp>
 #include <weft/jobs/wait_limit.hpp>
 
 namespace weft {
@@ -12,7 +13,7 @@ namespace weft {
 /// The seam to a GPU: a count that starts at 0, where each piece of submitted work has the next value and the
 /// GPU reaches the values in order. vulkan::Timeline implements it; for another API, override two functions.
 /// Any thread or job may call any member.
-class GpuTimeline {
+class GpuTimeline : detail::Gauge {
  public:
   GpuTimeline() noexcept = default;
   GpuTimeline(const GpuTimeline&) = delete;
@@ -40,8 +41,7 @@ class GpuTimeline {
   virtual Result<std::uint64_t> read_completed() noexcept = 0;
 
  private:
-  class Reader;
-
+  std::uint64_t level() noexcept final;
   Result<WaitStatus> wait_within(std::uint64_t value, const WaitLimit* limit);
 
   detail::Atomic<bool> lost_{false};
