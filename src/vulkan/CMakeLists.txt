@@ -1,1 +1,10 @@
-weft_add_layer(vulkan)
+weft_find_or_leave_out(vulkan Vulkan libvulkan-dev)
+
+weft_add_layer(vulkan
+  command_pool.cpp command_pools.cpp device.cpp device_memory.cpp device_pages.cpp host_block.cpp
+  host_pages.cpp result.cpp timeline.cpp)
+# Weft calls nothing in the loader by name, but its users mostly do.
+target_link_libraries(weft_vulkan PUBLIC Vulkan::Vulkan)
+# Vulkan's structures are made by naming the fields that are not zero.
+target_compile_options(weft_vulkan PRIVATE -Wno-missing-field-initializers)
+set_target_properties(weft_vulkan PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
