@@ -39,7 +39,7 @@ void Crowd::populate(std::span<const Model> models, std::size_t copies, Tally& p
     begin_wandering(instance, corner + glm::vec2{column, row} * spacing,
                     hash_of(std::uint64_t{first + index}));
     extent_ = glm::max(extent_, instance.home);
-    drawables_.push_back({instance.model, instance.nodes});
+    drawables_.push_back({instance.model, instance.nodes, &instance.root});
     ++placed;
   }
   graph_.update();

@@ -20,6 +20,8 @@ struct Drawable {
   const Model* model = nullptr;
   /// One for each of `model->nodes`.
   std::span<const weft::Transform> nodes;
+  /// Carries the nodes over the ground. It only turns and moves.
+  const weft::Transform* root = nullptr;
 };
 
 /// Copies of models that wander about a square of ground, in one scene graph. Its calls are made from a job.
