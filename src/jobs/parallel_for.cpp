@@ -5,9 +5,9 @@
 
 #include <weft/jobs/start.hpp>
 
+#include "base/loop_costs.hpp"
 #include "jobs/counter_state.hpp"
 #include "jobs/failure.hpp"
-#include "jobs/loop_costs.hpp"
 #include "jobs/worker.hpp"
 
 namespace weft {

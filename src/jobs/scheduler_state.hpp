@@ -10,11 +10,11 @@
 #include <weft/base/atomic.hpp>
 #include <weft/jobs/scheduler.hpp>
 
+#include "base/loop_costs.hpp"
 #include "fiber/cpu_x86_64.hpp"
 #include "jobs/background_queue.hpp"
 #include "jobs/blocking_pool.hpp"
 #include "jobs/failure.hpp"
-#include "jobs/loop_costs.hpp"
 #include "jobs/main_calls.hpp"
 #include "jobs/pollers.hpp"
 #include "jobs/run_queue.hpp"
