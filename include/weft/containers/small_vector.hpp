@@ -205,6 +205,7 @@ class SmallVector {
   iterator erase(const_iterator position) { return erase(position, position + 1); }
   iterator erase(const_iterator first, const_iterator last) {
     T* const gap = data_ + index_of(first);
+    detail::check(first <= last, "a range to erase from a SmallVector must not end before it starts");
     if (first != last) {
       truncate(index_of(std::move(data_ + index_of(last), end(), gap)));
     }
@@ -270,8 +271,8 @@ class SmallVector {
   /// This one must be empty.
   void take(SmallVector& other) noexcept(std::is_nothrow_move_constructible_v<T>) {
     if (other.is_inline()) {
-      std::uninitialized_move_n(other.data_, std::min(other.size(), N),
-                                data_);  // the bound helps the compiler
+      // The bound helps the compiler.
+      std::uninitialized_move_n(other.data_, std::min(other.size(), N), data_);
       size_ = other.size_;
       other.clear();
     } else {
@@ -374,7 +375,19 @@ std::size_t erase_if(SmallVector<T, N>& vector, Predicate predicate) {
 
 template <class T, std::size_t N, class U = T>
 std::size_t erase(SmallVector<T, N>& vector, const U& value) {
-  return weft::erase_if(vector, [&](const T& element) { return element == value; });
+  const auto matches = [&](const T& element) { return element == value; };
+  const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(std::addressof(value)) -
+                                reinterpret_cast<std::uintptr_t>(vector.data());
+  const std::size_t index = offset / sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer
+  const std::size_t old_size = vector.size();
+  if (index >= old_size) {
+    return weft::erase_if(vector, matches);
+  }
+  // `value` lies in this element, so it must stay where it is until every comparison is made.
+  T* const holder = vector.data() + index;
+  vector.erase(std::remove_if(holder + 1, vector.end(), matches), vector.end());
+  vector.erase(std::remove_if(vector.begin(), holder, matches), matches(*holder) ? holder + 1 : holder);
+  return old_size - vector.size();
 }
 
 }  // namespace weft
