@@ -94,12 +94,13 @@ class AtomicList {
       const std::uint64_t version = version_.load(acquire);
       const bool moving = version % 2 != 0;
       const size_type count = moving ? moving_from_.load(acquire) : size();
-      if (index >= count) {
+      if (index < count) {
+        const auto copy = load_words(moving && index == moving_to_.load(acquire) ? count : index);
+        if (version_.load(acquire) == version) {
+          return std::bit_cast<T>(copy);
+        }
+      } else if (version_.load(acquire) == version) {  // or `count` may be of a removal that is yet to happen
         return std::nullopt;
-      }
-      const auto copy = load_words(moving && index == moving_to_.load(acquire) ? count : index);
-      if (version_.load(acquire) == version) {
-        return std::bit_cast<T>(copy);
       }
     }
   }
