@@ -195,8 +195,8 @@ class Bitmap {
     Bitmap result;
     for (std::size_t from = skipped; from < word_count; ++from) {
       const std::uint64_t above = from + 1 < word_count ? words_[from + 1] : 0;
-      result.words_[from - skipped] = words_[from] >> shift % word_bits | above << 1U
-                                                                                << (63 - shift % word_bits);
+      const std::uint64_t carried = above << 1U << (63 - shift % word_bits);
+      result.words_[from - skipped] = words_[from] >> shift % word_bits | carried;
     }
     return result;
   }

@@ -36,7 +36,8 @@ struct FlatMapPolicy {
 /// - Adding an element may move the others, and so invalidates references as well as iterators. The arguments
 ///   of the call may refer to elements, but `map[a] = map[b]` is a bug. Erasing moves nothing.
 /// - Keys and values must be movable. If the hasher throws while they move, or the move of one that cannot be
-///   copied, the map is left empty. After any other exception from adding an element, it holds what it held.
+///   copied, the map may be left empty. After any other exception from adding an element, it holds what it
+///   held.
 /// - There are no allocators, node handles or buckets to walk, and the maximum load factor is fixed.
 /// - begin() and `++` take time in proportion to the free slots that they pass.
 ///
@@ -108,8 +109,8 @@ class FlatMap : public detail::FlatTable<detail::FlatMapPolicy<Key, T>, Hash, Eq
   std::pair<iterator, bool> insert_or_assign(K&& key, V&& value) {
     const std::pair<iterator, bool> result = try_emplace(std::forward<K>(key), std::forward<V>(value));
     if (!result.second) {
-      result.first->second =
-          std::forward<V>(value);  // NOLINT(bugprone-use-after-move): it was left untouched
+      // NOLINTNEXTLINE(bugprone-use-after-move): it was left untouched
+      result.first->second = std::forward<V>(value);
     }
     return result;
   }

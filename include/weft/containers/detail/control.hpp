@@ -1,23 +1,28 @@
 // The byte that a flat table keeps for each slot, and what a group of them answers with.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 
 namespace weft::detail {
 
-/// A full slot's byte is a tag from 0 to 127, taken from its hash. A free slot's has the top bit set.
+/// A full slot's byte is a tag, taken from its hash. All 254 other values are tags, where a Swiss table
+/// usually has 128: that halves the keys that a search compares in vain, each of which is a cache miss in a
+/// large table.
 enum class Control : std::uint8_t {
-  empty = 0x80,
-  tombstone = 0xff,  ///< Free, in a group that a probe may have passed while it was full.
+  empty,
+  tombstone,  ///< Free, in a group that a probe may have passed while it was full.
+  first_tag,
 };
 
-/// Seven bits cannot reach the top one, so no hash gives a tag that reads as free.
+/// No hash gives a tag that reads as free.
 constexpr Control tag_of(std::uint64_t mixed_hash) noexcept {
-  return static_cast<Control>(mixed_hash >> 57U);
+  return static_cast<Control>(std::max(mixed_hash >> 56U, static_cast<std::uint64_t>(Control::first_tag)));
 }
-constexpr bool is_full(Control control) noexcept { return control < Control::empty; }
+
+constexpr bool is_full(Control control) noexcept { return control >= Control::first_tag; }
 
 /// Slots are examined this many at a time. It is the same on every processor, and so is the order of
 /// elements.

@@ -1,8 +1,9 @@
 // The storage of a Swiss table, which knows hashes but not keys.
 //
-// One allocation holds a power of two of slots, a control byte for each, and a closing group that stops
-// iterators. The slots form groups of 16. A hash names a sequence of groups, and an element takes the first
-// free slot on its sequence. All else follows from one invariant:
+// One allocation holds a power of two of slots, a control byte for each, a closing group that stops
+// iterators, and a byte for each group that only fill_from() uses. The slots form groups of 16. A hash names
+// a sequence of groups, and an element takes the first free slot on its sequence. All else follows from one
+// invariant:
 //
 //   no group that comes before an element's own, on that element's sequence, has an empty slot.
 //
@@ -30,10 +31,10 @@ class FlatSlots {
   /// `count` is 0, or comes from slots_for().
   explicit FlatSlots(std::size_t count) {
     if (count != 0) {
-      slots_ = allocate_raw<Value>(count, count + group_width).release();
+      slots_ = allocate_raw<Value>(count, count + group_width + count / group_width).release();
       control_ = reinterpret_cast<Control*>(slots_ + count);
       last_group_ = count - group_width;
-      std::fill_n(control_ + count, group_width, tag_of(0));
+      std::fill_n(control_ + count, group_width, Control::first_tag);
       mark_all_empty();
     }
   }
@@ -84,7 +85,8 @@ class FlatSlots {
 
   std::size_t count() const noexcept { return control_ ? last_group_ + group_width : 0; }
   std::size_t size() const noexcept { return size_; }
-  /// How many empty slots may still be filled. A tombstone is not given back to it.
+  /// How many more elements may be added. Leaving a tombstone gives none back, and taking one costs as much
+  /// as taking an empty slot, which spares add() a look at the byte that it overwrites.
   std::size_t room() const noexcept { return room_; }
 
   Position begin() const noexcept {
@@ -164,12 +166,10 @@ class FlatSlots {
     FlatSlots fresh(new_count);
     if constexpr (Policy::moves_safely() || !std::is_copy_constructible_v<Value>) {
       Rollback drop_moved_keys{[&] { clear(); }};
-      for_each_full(
-          [&](std::size_t index) { fresh.add(hash_of(slots_[index]), Policy::moved(slots_[index])); });
+      fresh.fill_from(*this, hash_of, [](Value& value) -> decltype(auto) { return Policy::moved(value); });
       drop_moved_keys.dismiss();
     } else {
-      for_each_full(
-          [&](std::size_t index) { fresh.add(hash_of(slots_[index]), std::as_const(slots_[index])); });
+      fresh.fill_from(*this, hash_of, [](const Value& value) -> const Value& { return value; });
     }
     swap(fresh);
   }
@@ -209,7 +209,7 @@ class FlatSlots {
   template <class... Args>
   WEFT_ALWAYS_INLINE void construct(std::size_t index, Control tag, Args&&... args) {
     std::construct_at(slots_ + index, std::forward<Args>(args)...);  // first, as it may throw
-    room_ -= control_[index] == Control::empty ? 1 : 0;
+    --room_;
     control_[index] = tag;
     ++size_;
   }
@@ -221,6 +221,32 @@ class FlatSlots {
         visit(start + full.first());
       }
     }
+  }
+
+  /// Fills fresh slots. Elements come sorted by their old groups, so one often goes to the same group as the
+  /// last, and loading a group stalls while a store to one of its bytes is pending. So it counts instead of
+  /// looking.
+  template <class Hasher, class Take>
+  void fill_from(const FlatSlots& old, Hasher hash_of, Take take) {
+    if (old.size_ == 0) {
+      return;
+    }
+    auto* const tallies = reinterpret_cast<std::uint8_t*>(control_ + count() + group_width);
+    std::fill_n(tallies, count() / group_width, 0);
+    // The copies stay in registers, where members would be loaded again after each store of a byte.
+    old.for_each_full(
+        [&, from = old.slots_, to = slots_, control = control_, mask = last_group_](std::size_t index) {
+          const std::uint64_t hash = hash_of(from[index]);
+          std::size_t start = hash & mask;
+          while (tallies[start / group_width] == group_width) [[unlikely]] {
+            start = next_group(start, hash);
+          }
+          const std::size_t target = start + tallies[start / group_width]++;
+          std::construct_at(to + target, take(from[index]));
+          control[target] = tag_of(hash);
+        });
+    size_ = old.size_;
+    room_ -= size_;
   }
 
   void destroy_elements() noexcept {
@@ -248,7 +274,7 @@ class FlatSlots {
     std::transform(control_, stop, control_,
                    [](Control c) { return is_full(c) ? Control::tombstone : Control::empty; });
     Rollback drop_all{[&] {
-      std::replace(control_, stop, Control::tombstone, tag_of(0));
+      std::replace(control_, stop, Control::tombstone, Control::first_tag);
       clear();
     }};
     for (std::size_t index = 0; control_ + index != stop; ++index) {
@@ -262,8 +288,9 @@ class FlatSlots {
 
   /// May leave another element that is still to be placed at `index`.
   void place(std::size_t index, std::uint64_t hash) noexcept {
-    std::size_t target = first_free(hash);
-    if (target / group_width == index / group_width) {
+    const std::size_t start = index & last_group_;
+    std::size_t target = first_group(hash) == start ? index : first_free(hash);  // most are at home already
+    if ((target & last_group_) == start) {
       target = index;
     } else if (control_[target] == Control::empty) {
       relocate(slots_ + index, slots_ + target);

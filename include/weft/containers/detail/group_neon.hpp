@@ -15,8 +15,8 @@ class NeonGroup {
       : bytes_{vld1q_u8(reinterpret_cast<const std::uint8_t*>(first))} {}
 
   Mask match(Control control) const noexcept { return mask_of(vceqq_u8(bytes_, repeat(control))); }
-  Mask match_free() const noexcept { return mask_of(vcgeq_u8(bytes_, repeat(Control::empty))); }
-  Mask match_full() const noexcept { return mask_of(vcltq_u8(bytes_, repeat(Control::empty))); }
+  Mask match_free() const noexcept { return mask_of(vcltq_u8(bytes_, repeat(Control::first_tag))); }
+  Mask match_full() const noexcept { return mask_of(vcgeq_u8(bytes_, repeat(Control::first_tag))); }
 
  private:
   static uint8x16_t repeat(Control control) noexcept {

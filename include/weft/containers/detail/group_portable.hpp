@@ -16,14 +16,15 @@ class PortableGroup {
   explicit PortableGroup(const Control* first) noexcept : low_{load(first)}, high_{load(first + 8)} {}
 
   Mask match(Control control) const noexcept {
-    const std::uint64_t wanted = static_cast<std::uint64_t>(control) * 0x0101'0101'0101'0101U;
+    const std::uint64_t wanted = static_cast<std::uint64_t>(control) * bottoms;
     return top_bits(mark_zeros(low_ ^ wanted), mark_zeros(high_ ^ wanted));
   }
 
-  Mask match_free() const noexcept { return top_bits(low_, high_); }
-  Mask match_full() const noexcept { return top_bits(~low_, ~high_); }
+  Mask match_free() const noexcept { return top_bits(mark_free(low_), mark_free(high_)); }
+  Mask match_full() const noexcept { return top_bits(~mark_free(low_), ~mark_free(high_)); }
 
  private:
+  static constexpr std::uint64_t bottoms = 0x0101'0101'0101'0101U;
   static constexpr std::uint64_t tops = 0x8080'8080'8080'8080U;
 
   static std::uint64_t load(const Control* first) noexcept {
@@ -34,6 +35,8 @@ class PortableGroup {
 
   /// Sets the top bit of the bytes that are zero, and of no other: the sum never carries out of a byte.
   static std::uint64_t mark_zeros(std::uint64_t word) noexcept { return ~(((word & ~tops) + ~tops) | word); }
+
+  static std::uint64_t mark_free(std::uint64_t word) noexcept { return mark_zeros(word & ~bottoms); }
 
   static Mask top_bits(std::uint64_t low, std::uint64_t high) noexcept {
     // The product lines the eight top bits up in its highest byte.

@@ -20,13 +20,16 @@ class Sse2Group {
     return Mask{top_bits(_mm_cmpeq_epi8(bytes_, _mm_set1_epi32(four)))};
   }
 
-  Mask match_free() const noexcept { return Mask{top_bits(bytes_)}; }
-  Mask match_full() const noexcept { return Mask{top_bits(bytes_) ^ 0xffffU}; }
+  Mask match_free() const noexcept { return Mask{full_bits() ^ 0xffffU}; }
+  Mask match_full() const noexcept { return Mask{full_bits()}; }
 
  private:
   static std::uint32_t top_bits(__m128i bytes) noexcept {
     return static_cast<std::uint32_t>(_mm_movemask_epi8(bytes));
   }
+
+  /// Adding 126 with saturation sets the top bit of every tag, and of nothing else.
+  std::uint32_t full_bits() const noexcept { return top_bits(_mm_adds_epu8(bytes_, _mm_set1_epi8(126))); }
 
   __m128i bytes_;
 };
