@@ -28,6 +28,9 @@ struct ChosenHash {
 template <class T>
 using MapOf = FlatMap<T, T, ChosenHash>;
 
+static_assert(std::is_nothrow_move_assignable_v<MapOf<Fragile>> &&
+              !std::is_nothrow_copy_assignable_v<MapOf<Fragile>>);
+
 template <class Map>
 bool holds_just(const Map& map, const MapModel& model) {
   MapModel seen;

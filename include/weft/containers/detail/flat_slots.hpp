@@ -52,8 +52,16 @@ class FlatSlots {
 
   FlatSlots(FlatSlots&& other) noexcept { swap(other); }
 
-  FlatSlots& operator=(FlatSlots other) noexcept {
-    swap(other);
+  /// Not one operator that takes a value: clang would make a table's copy assignment noexcept from that.
+  FlatSlots& operator=(const FlatSlots& other) {
+    if (this != &other) {
+      FlatSlots{other}.swap(*this);
+    }
+    return *this;
+  }
+
+  FlatSlots& operator=(FlatSlots&& other) noexcept {
+    FlatSlots{std::move(other)}.swap(*this);
     return *this;
   }
 
