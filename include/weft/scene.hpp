@@ -2,7 +2,11 @@
 #pragma once
 
 #include <weft/scene/animation.hpp>
+#include <weft/scene/animator.hpp>
 #include <weft/scene/compiled_clip.hpp>
+#include <weft/scene/node_id.hpp>
 #include <weft/scene/pose.hpp>
+#include <weft/scene/prefab.hpp>
 #include <weft/scene/scene_graph.hpp>
+#include <weft/scene/scene_view.hpp>
 #include <weft/scene/transform.hpp>

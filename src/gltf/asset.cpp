@@ -32,4 +32,13 @@ std::uint64_t count_triangles(const Asset& asset, const Scene& scene) {
   return triangles;
 }
 
+Result<Prefab> make_prefab(const Asset& asset, const Scene& scene) {
+  std::vector<PrefabNode> nodes;
+  nodes.reserve(asset.nodes.size());
+  for (const Node& node : asset.nodes) {
+    nodes.push_back({node.name, node.pose, node.parent});
+  }
+  return Prefab::compile(nodes, asset.animations, scene.roots);
+}
+
 }  // namespace weft::gltf

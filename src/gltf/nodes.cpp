@@ -1,29 +1,15 @@
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <limits>
 
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "gltf/convert.hpp"
+#include "scene/factor.hpp"
 
 namespace weft::gltf::detail {
 namespace {
 
-/// The direction of the part of `v` that is square to the unit vector `axis`. If it has none, any such
-/// direction.
-glm::dvec3 square_to(const glm::dvec3& axis, const glm::dvec3& v) {
-  const glm::dvec3 part = v - glm::dot(v, axis) * axis;
-  if (glm::length(part) > 1e-9 * glm::length(v)) {
-    return glm::normalize(part);
-  }
-  return glm::normalize(glm::cross(axis, std::abs(axis.x) < 0.5 ? glm::dvec3{1, 0, 0} : glm::dvec3{0, 1, 0}));
-}
-
-// glm::decompose gives up on a zero scale, which files use to hide a node. Here the rotation is built from
-// the longest column down, and its last axis follows from the other two. So a zero column needs no special
-// case, and a mirror comes out as a negative scale.
 Result<Pose> decompose(const glm::dmat4& matrix) {
   const glm::dvec4 last_row{matrix[0].w, matrix[1].w, matrix[2].w, matrix[3].w};
   if (glm::distance(last_row, glm::dvec4{0, 0, 0, 1}) > 1e-4) {
@@ -31,24 +17,14 @@ Result<Pose> decompose(const glm::dmat4& matrix) {
   }
 
   const glm::dmat3 columns{matrix};
-  std::array order{0, 1, 2};
-  std::ranges::sort(order, {}, [&](int i) { return std::pair{-glm::length(columns[i]), i}; });
-  const auto [first, second, third] = order;
-  const double longest = glm::length(columns[first]);
+  const double longest =
+      std::max({glm::length(columns[0]), glm::length(columns[1]), glm::length(columns[2])});
   if (longest > std::numeric_limits<float>::max()) {
     return error("the scale of its matrix is not finite as a float");
   }
 
-  glm::dmat3 axes{1};
-  if (longest > std::numeric_limits<float>::denorm_min()) {
-    axes[first] = columns[first] / longest;
-    axes[second] = square_to(axes[first], columns[second]);
-    axes[third] = glm::cross(axes[(third + 1) % 3], axes[(third + 2) % 3]);
-  }
-
-  glm::dvec3 scale{0};
+  const auto [axes, scale] = weft::detail::factor(columns);
   for (int i = 0; i < 3; ++i) {
-    scale[i] = glm::dot(columns[i], axes[i]);
     // The slack is for exporters that print few digits.
     if (glm::distance(columns[i], scale[i] * axes[i]) > 0.01 * longest) {
       return error("its matrix shears, so it is not a translation, a rotation and a scale");

@@ -132,9 +132,10 @@ Result<CompiledClip> CompiledClip::compile(const AnimationClip& clip) {
   }
 
   for (const auto& [node, path] : targets) {
-    if (compiled.targets_.empty() || compiled.targets_.back() != node) {
-      compiled.targets_.push_back(node);
+    if (compiled.targets_.empty() || compiled.targets_.back().node != node) {
+      compiled.targets_.push_back({.node = node});
     }
+    compiled.targets_.back().paths |= detail::bit_of(path);
   }
   for (const auto& [times, by_kind] : by_times) {
     detail::Timeline& timeline = compiled.timelines_.emplace_back();
@@ -143,6 +144,9 @@ Result<CompiledClip> CompiledClip::compile(const AnimationClip& clip) {
       timeline.tracks.push_back(make_track(channels));
     }
   }
+  std::ranges::sort(compiled.timelines_, [](const detail::Timeline& a, const detail::Timeline& b) {
+    return a.times.size() != b.times.size() ? a.times.size() > b.times.size() : a.times < b.times;
+  });
   return compiled;
 }
 

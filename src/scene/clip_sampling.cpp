@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "scene/blend.hpp"
 #include "scene/timeline.hpp"
 
 namespace weft {
@@ -24,18 +25,31 @@ struct Segment {
   float fraction = 0;
 };
 
-Segment locate(std::span<const float> times, float time) noexcept {
-  if (time < times.front()) {
-    return {};
-  }
-  if (time >= times.back()) {
-    return {times.size() - 1, times.size() - 1};
+/// The last key at or before `time`, which is inside the timeline.
+std::size_t find_key(std::span<const float> times, float time, std::size_t hint) noexcept {
+  if (hint + 1 < times.size() && times[hint] <= time) {
+    hint += times[hint + 1] <= time ? 1U : 0U;  // never to the last key, which is later than `time`
+    if (time < times[hint + 1]) {
+      return hint;
+    }
   }
   // A binary search with no branch on the data: instances that play at their own times would mispredict it.
   std::size_t from = 0;
   for (std::size_t count = times.size() - 1; count > 1; count -= count / 2) {
     from = times[from + count / 2] <= time ? from + count / 2 : from;
   }
+  return from;
+}
+
+Segment locate(std::span<const float> times, float time, std::uint32_t& cursor) noexcept {
+  if (time < times.front()) {
+    return {};
+  }
+  if (time >= times.back()) {
+    return {times.size() - 1, times.size() - 1};
+  }
+  const std::size_t from = find_key(times, time, cursor);
+  cursor = static_cast<std::uint32_t>(from);
   const float seconds = times[from + 1] - times[from];
   return {from, from + 1, seconds, (time - times[from]) / seconds};
 }
@@ -102,8 +116,9 @@ Bundle sample(const Track& track, std::size_t bundle, const Segment& at) noexcep
   }
 }
 
-template <AnimationPath Path>
-void apply_track(const Track& track, const Segment& at, std::span<Transform> nodes) noexcept {
+/// `mix(old, sampled)` gives each value to set.
+template <AnimationPath Path, class Mix>
+void apply_track(const Track& track, const Segment& at, std::span<Transform> nodes, Mix mix) noexcept {
   for (std::size_t first = 0; first < track.nodes.size(); first += bundle_width) {
     Bundle v = sample<Path>(track, first / bundle_width, at);
     if constexpr (Path == AnimationPath::rotation) {
@@ -113,11 +128,33 @@ void apply_track(const Track& track, const Segment& at, std::span<Transform> nod
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       Transform& node = nodes[track.nodes[first + lane]];
       if constexpr (Path == AnimationPath::position) {
-        node.set_position({v.x[lane], v.y[lane], v.z[lane]});
+        node.set_position(mix(node.position(), glm::vec3{v.x[lane], v.y[lane], v.z[lane]}));
       } else if constexpr (Path == AnimationPath::rotation) {
-        node.set_rotation({v.w[lane], v.x[lane], v.y[lane], v.z[lane]});
+        node.set_rotation(mix(node.rotation(), glm::quat{v.w[lane], v.x[lane], v.y[lane], v.z[lane]}));
       } else {
-        node.set_scale({v.x[lane], v.y[lane], v.z[lane]});
+        node.set_scale(mix(node.scale(), glm::vec3{v.x[lane], v.y[lane], v.z[lane]}));
+      }
+    }
+  }
+}
+
+template <class Mix>
+void apply_timelines(std::span<const detail::Timeline> timelines, float time, std::span<Transform> nodes,
+                     KeyCursors& cursors, Mix mix) noexcept {
+  std::uint32_t shared = 0;  // by the timelines that have no cursor, which are the shortest
+  for (std::size_t i = 0; i < timelines.size(); ++i) {
+    const Segment at = locate(timelines[i].times, time, i < cursors.keys.size() ? cursors.keys[i] : shared);
+    for (const Track& track : timelines[i].tracks) {
+      switch (track.path) {
+        case AnimationPath::position:
+          apply_track<AnimationPath::position>(track, at, nodes, mix);
+          break;
+        case AnimationPath::rotation:
+          apply_track<AnimationPath::rotation>(track, at, nodes, mix);
+          break;
+        case AnimationPath::scale:
+          apply_track<AnimationPath::scale>(track, at, nodes, mix);
+          break;
       }
     }
   }
@@ -126,29 +163,30 @@ void apply_track(const Track& track, const Segment& at, std::span<Transform> nod
 }  // namespace
 
 void CompiledClip::apply(float time, std::span<Transform> nodes) const noexcept {
+  KeyCursors cursors;
+  apply(time, nodes, cursors);
+}
+
+void CompiledClip::apply(float time, std::span<Transform> nodes, KeyCursors& cursors) const noexcept {
+  prepare(time, nodes);
+  apply_timelines(timelines_, time, nodes, cursors, [](auto /*old*/, auto sampled) { return sampled; });
+}
+
+void CompiledClip::blend(float time, float weight, std::span<Transform> nodes,
+                         KeyCursors& cursors) const noexcept {
+  prepare(time, nodes);
+  apply_timelines(timelines_, time, nodes, cursors,
+                  [weight](auto old, auto sampled) { return detail::blend(old, sampled, weight); });
+}
+
+void CompiledClip::prepare(float time, std::span<Transform> nodes) const noexcept {
   detail::check(!std::isnan(time), "a clip is played at a time that is a number");
-  detail::check(targets_.empty() || targets_.back() < nodes.size(),
+  detail::check(targets_.empty() || targets_.back().node < nodes.size(),
                 "a clip needs a Transform for every node that it drives");
   // In a crowd, each instance's nodes have left the cache since the last frame. Fetched together, they cost
   // about one miss; fetched between samples, they cost more than all the arithmetic.
-  for (const std::uint32_t target : targets_) {
-    detail::prefetch(nodes[target].node_);
-  }
-  for (const detail::Timeline& timeline : timelines_) {
-    const Segment at = locate(timeline.times, time);
-    for (const Track& track : timeline.tracks) {
-      switch (track.path) {
-        case AnimationPath::position:
-          apply_track<AnimationPath::position>(track, at, nodes);
-          break;
-        case AnimationPath::rotation:
-          apply_track<AnimationPath::rotation>(track, at, nodes);
-          break;
-        case AnimationPath::scale:
-          apply_track<AnimationPath::scale>(track, at, nodes);
-          break;
-      }
-    }
+  for (const detail::Target& target : targets_) {
+    detail::prefetch(nodes[target.node].node_);
   }
 }
 

@@ -17,8 +17,8 @@ struct ComposeBatch {
   std::size_t count;
   const Pose* poses;
   const std::uint32_t* parents;
-  const WorldMatrix* parent_worlds;
-  WorldMatrix* worlds;
+  const glm::mat4* parent_worlds;
+  glm::mat4* worlds;
 };
 
 /// Every version does the same arithmetic in the same order, and so gives the same bits.

@@ -119,8 +119,8 @@ class ComposeKernel {
                                           const Basis& basis) noexcept {
     const std::uint32_t first = slots[Lane];
     const std::uint32_t last = slots[high + Lane];
-    const WorldMatrix& first_parent = batch.parent_worlds[batch.parents[first]];
-    const WorldMatrix& last_parent = batch.parent_worlds[batch.parents[last]];
+    const glm::mat4& first_parent = batch.parent_worlds[batch.parents[first]];
+    const glm::mat4& last_parent = batch.parent_worlds[batch.parents[last]];
     const Vector3 parent{load(first_parent, last_parent, 0), load(first_parent, last_parent, 4),
                          load(first_parent, last_parent, 8)};
     const Vector origin = load(first_parent, last_parent, 12);

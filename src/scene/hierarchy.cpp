@@ -1,118 +1,182 @@
 #include "scene/hierarchy.hpp"
 
-#include <weft/base/check.hpp>
+#include <utility>
 
 namespace weft::detail {
 
-Node& Hierarchy::create() {
-  const NodeId id = allocate();
-  Node& node = (*this)[id];
-  node = Node{};
-  node.id = id & no_node;
-  unsettle(node);
+Node& Hierarchy::create(Node* parent) {
+  edits_.make_room(2);
+  Node& node = nodes_.allocate();
+  move(node, parent ? parent->index : no_node);
   ++size_;
   return node;
 }
 
 void Hierarchy::drop(Node& node) {
-  for_each_child(node, [&](Node& child) { set_parent(child, nullptr); });
-  unsettle(node);
-  unlink(node);
-  node.dropped = 1;
+  edits_.make_room(1);
+  move(node, dropped);
   --size_;
 }
 
 void Hierarchy::set_parent(Node& node, Node* parent) {
-  if (node.parent == (parent ? parent->id : no_node)) {
-    return;
-  }
-  unsettle(node);
-  unlink(node);
-  if (parent) {
-    node.parent = parent->id;
-    node.next_sibling = parent->first_child;
-    if (parent->first_child != no_node) {
-      (*this)[parent->first_child].previous_sibling = node.id;
-    }
-    parent->first_child = node.id;
+  if (parent_of(node) != parent) {
+    edits_.make_room(2);
+    move(node, parent ? parent->index : no_node);
   }
 }
 
-bool Hierarchy::subtree_contains(const Node& root, const Node& node) const noexcept {
+Hierarchy::EditIndex Hierarchy::edit_of(Node& node) noexcept {
+  if (node.has_edit == 0) {
+    edits_.push_back({.node = node.index, .back = node.back, .moved = 0});
+    node.back = (edits_.size() - 1) & no_node;
+    node.has_edit = 1;
+  }
+  return node.back;
+}
+
+void Hierarchy::move(Node& node, NodeIndex parent) noexcept {
+  const EditIndex index = edit_of(node);
+  Edit& edit = edits_[index];  // there is room for the parent's too, so this stays valid
+  if (const Node* adopter = edit.moved != 0 ? parent_of(node) : nullptr) {
+    const EditIndex previous = std::exchange(edit.previous_adopted, no_edit);
+    (previous != no_edit ? edits_[previous].next_adopted : edits_[adopter->back].first_adopted) =
+        edit.next_adopted;
+    if (edit.next_adopted != no_edit) {
+      edits_[edit.next_adopted].previous_adopted = previous;
+    }
+  }
+  if (parent < no_node) {
+    edit.next_adopted = std::exchange(edits_[edit_of(nodes_[parent])].first_adopted, index);
+    if (edit.next_adopted != no_edit) {
+      edits_[edit.next_adopted].previous_adopted = index;
+    }
+  }
+  edit.moved = 1;
+  node.parent.store(parent, relaxed);  // see decided_parent()
+}
+
+bool Hierarchy::subtree_contains(const Node& root, const Node& node) {
   // A descendant is fewer steps below `root` than the subtree has nodes. So the climb counts off one node
-  // of the subtree for each step, and may stop when they run out.
-  NodeId climber = node.id;
-  for (NodeId counted = root.id; counted != no_node; counted = next_in_subtree(root, counted)) {
-    if (climber == root.id || climber == no_node) {
-      return climber == root.id;
-    }
-    climber = (*this)[climber].parent;
+  // of the subtree for each step, and may stop when they run out: at once, if `root` is childless.
+  start_counting(root);
+  const Node* climber = &node;
+  while (climber != &root && climber != nullptr && !uncounted_.empty()) {
+    climber = parent_of(*climber);
+    count_one();
   }
-  return false;
+  uncounted_.clear();
+  return climber == &root;
 }
 
-std::span<const NodeId> Hierarchy::gather_unsettled() {
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read
-  for (std::size_t i = 0; i < unsettled_.size(); ++i) {
-    for_each_child((*this)[unsettled_[i]], [&](Node& child) { unsettle(child); });
+void Hierarchy::start_counting(const Node& parent) {
+  const Cursor first{parent.first_child, parent.has_edit != 0 ? edits_[parent.back].first_adopted : no_edit};
+  if (first.child != no_node || first.adopted != no_edit) {
+    uncounted_.push_back(first);
   }
+}
+
+void Hierarchy::count_one() {
+  Cursor& cursor = uncounted_.back();
+  const Node* child = nullptr;
+  if (cursor.adopted != no_edit) {
+    child = &nodes_[edits_[cursor.adopted].node];
+    cursor.adopted = edits_[cursor.adopted].next_adopted;
+  } else {
+    // One that has left still counts, which can only lengthen the climb, but what is below it does not.
+    const Node& listed = nodes_[cursor.child];
+    child = listed.has_edit != 0 && edits_[listed.back].moved != 0 ? nullptr : &listed;
+    cursor.child = listed.next_sibling;
+  }
+  if (cursor.child == no_node && cursor.adopted == no_edit) {
+    uncounted_.pop_back();
+  }
+  if (child) {
+    start_counting(*child);
+  }
+}
+
+std::span<Node* const> Hierarchy::relink() {
+  for_each_fetched(
+      edits_, [&](const Edit& edit) { nodes_.prefetch(edit.node); },
+      [&](const Edit& edit) {
+        Node& node = nodes_[edit.node];
+        node.back = edit.back;
+        node.has_edit = 0;
+        if (edit.moved != 0) {
+          unsettle(node);
+        }
+      });
+
+  for_each_fetched(
+      unsettled_,
+      [&](const Node* node) {
+        nodes_.prefetch(node->back);
+        nodes_.prefetch(node->next_sibling);
+        if (const Node* parent = parent_of(*node)) {
+          nodes_.prefetch(parent->first_child);
+        }
+      },
+      [&](Node* node) {
+        unlink(*node);
+        if (Node* parent = parent_of(*node)) {
+          link(*node, *parent);
+        }
+      });
+
+  for_each_fetched(
+      unsettled_, [&](const Node* node) { nodes_.prefetch(node->first_child); },
+      [&](Node* node) {
+        const bool orphans = is_dropped(*node);
+        if (orphans) {
+          dropped_.push_back(node);
+        }
+        for_each_child(*node, [&](Node& child) {
+          if (orphans) {
+            unlink(child);
+            child.parent.store(no_node, relaxed);  // update() is ordered against every reader by the caller
+          }
+          unsettle(child);
+        });
+      });
   return unsettled_;
 }
 
-void Hierarchy::mark_settled() {
-  for (const NodeId id : unsettled_) {
-    Node& node = (*this)[id];
-    node.unsettled = 0;
-    if (node.dropped != 0) {
-      node.next_sibling = first_free_;
-      first_free_ = id;
-    }
+void Hierarchy::finish_update() noexcept {
+  for (Node* node : dropped_) {
+    nodes_.free(*node);
   }
-  clear_scratch(unsettled_);
-}
-
-NodeId Hierarchy::allocate() {
-  if (const NodeId id = first_free_; id != no_node) {
-    first_free_ = (*this)[id].next_sibling;
-    return id;
-  }
-  check(first_unused_ != no_node, "a scene graph holds fewer than 2^30 nodes");
-  if (first_unused_ == pages_.size() * page_size) {
-    pages_.push_back(std::make_unique<Page>());
-  }
-  return first_unused_++;
-}
-
-void Hierarchy::unlink(Node& node) const noexcept {
-  if (node.previous_sibling != no_node) {
-    (*this)[node.previous_sibling].next_sibling = node.next_sibling;
-  } else if (node.parent != no_node) {
-    (*this)[node.parent].first_child = node.next_sibling;
-  }
-  if (node.next_sibling != no_node) {
-    (*this)[node.next_sibling].previous_sibling = node.previous_sibling;
-  }
-  node.parent = node.next_sibling = node.previous_sibling = no_node;
+  edits_.reset();
+  uncounted_.reset();
+  unsettled_.reset();
+  dropped_.reset();
 }
 
 void Hierarchy::unsettle(Node& node) {
   if (node.unsettled == 0) {
-    unsettled_.push_back(node.id);
+    unsettled_.push_back(&node);
     node.unsettled = 1;
   }
 }
 
-NodeId Hierarchy::next_in_subtree(const Node& root, NodeId id) const noexcept {
-  const Node* node = &(*this)[id];
-  if (node->first_child != no_node) {
-    return node->first_child;
+void Hierarchy::unlink(Node& node) const noexcept {
+  if (node.back == no_node) {
+    return;
   }
-  for (; node != &root; node = &(*this)[node->parent]) {
-    if (node->next_sibling != no_node) {
-      return node->next_sibling;
-    }
+  Node& back = nodes_[node.back];
+  (back.first_child == node.index ? back.first_child : back.next_sibling) = node.next_sibling;
+  if (node.next_sibling != no_node) {
+    nodes_[node.next_sibling].back = node.back;
   }
-  return no_node;
+  node.back = no_node;
+  node.next_sibling = no_node;
+}
+
+void Hierarchy::link(Node& node, Node& parent) const noexcept {
+  node.back = parent.index & no_node;
+  node.next_sibling = std::exchange(parent.first_child, node.index);
+  if (node.next_sibling != no_node) {
+    nodes_[node.next_sibling].back = node.index & no_node;
+  }
 }
 
 }  // namespace weft::detail

@@ -1,74 +1,111 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <memory>
+#include <cstdint>
 #include <span>
-#include <vector>
 
 #include <weft/scene/node_storage.hpp>
 
+#include "scene/node_table.hpp"
+#include "scene/storage.hpp"
+
 namespace weft::detail {
 
-/// Who is whose parent. Edits take effect here at once, and leave the nodes that they touch *unsettled*:
-/// their values are still in the old row until update() moves them.
+/// Who is whose parent, twice over. An edit is decided at once, in Node::parent, and touches only the node
+/// and its new parent. The lists of children stay as the last update left them, for readers that take no
+/// lock, until relink() brings them in line.
 ///
 /// The caller holds the structure lock, or is update(). No operation recurses.
 class Hierarchy {
  public:
-  /// A new, unsettled root. Its address is fixed until it has been dropped and settled.
-  Node& create();
-  /// Takes `node` out of the tree and makes roots of its children.
+  /// `parent` is null for a root. The node's address is fixed until it has been dropped and settled.
+  Node& create(Node* parent);
+  /// From now on the children of `node` count as roots.
   void drop(Node& node);
   /// `parent` is null for a root, and is not in the subtree of `node`.
   void set_parent(Node& node, Node* parent);
 
   /// Whether `node` is `root` or a descendant of it. Takes time in proportion to the depth of `node` or
   /// the size of the subtree, whichever is less: no order of joining trees is quadratic.
-  bool subtree_contains(const Node& root, const Node& node) const noexcept;
+  bool subtree_contains(const Node& root, const Node& node);
 
-  /// The nodes that were dropped or may need another row, descendants included, each once.
-  std::span<const NodeId> gather_unsettled();
-  /// Notes that all of those have been dealt with, and frees the dropped ones for reuse.
-  void mark_settled();
+  /// Rewrites the lists of children. Returns the *unsettled* nodes, each once: those that were created,
+  /// dropped or reparented, and their descendants.
+  std::span<Node* const> relink();
+  /// Frees the dropped nodes, and forgets the rest. Their `unsettled` bits have been cleared.
+  void finish_update() noexcept;
 
-  Node& operator[](NodeId id) const noexcept { return (*pages_[id / page_size])[id % page_size]; }
   std::size_t size() const noexcept { return size_; }
 
+  // The rest need no lock.
+
+  NodeTable& nodes() noexcept { return nodes_; }
+  const NodeTable& nodes() const noexcept { return nodes_; }
+
+  static bool is_dropped(const Node& node) noexcept { return decided_parent(node) == dropped; }
+
+  /// As last decided, or null. It may be one that has been dropped since the last update.
+  Node* parent_of(const Node& node) const noexcept {
+    const NodeIndex parent = decided_parent(node);
+    return parent < no_node ? &nodes_[parent] : nullptr;
+  }
+
+  /// As of the last update.
   template <class Visit>
   void for_each_child(const Node& parent, Visit visit) const {
-    for (NodeId id = parent.first_child; id != no_node;) {
-      Node& child = (*this)[id];
-      id = child.next_sibling;  // read first, so that `visit` may unlink the child
+    for (NodeIndex index = parent.first_child; index != no_node;) {
+      Node& child = nodes_[index];
+      index = child.next_sibling;  // read first, so that `visit` may unlink the child
       visit(child);
     }
   }
 
  private:
-  static constexpr std::size_t page_size = 512;
-  struct alignas(cache_line) Page : std::array<Node, page_size> {};
+  using EditIndex = std::uint32_t;
+  static constexpr EditIndex no_edit = no_node;
+  /// In place of a parent.
+  static constexpr NodeIndex dropped = no_node + 1;
 
-  NodeId allocate();
-  void unlink(Node& node) const noexcept;
-  void unsettle(Node& node);
-  NodeId next_in_subtree(const Node& root, NodeId id) const noexcept;
+  /// What has happened to one node since the last update.
+  struct Edit {
+    NodeIndex node;
+    /// The node's own link, whose place this Edit's index has taken.
+    NodeIndex back : node_index_bits;
+    /// Whether it has left its place in the lists of children, or else has only adopted others.
+    NodeIndex moved : 1;
+    // The children that it has adopted, and its own place among those of its new parent.
+    EditIndex first_adopted = no_edit;
+    EditIndex next_adopted = no_edit;
+    EditIndex previous_adopted = no_edit;
+  };
 
-  std::vector<std::unique_ptr<Page>> pages_;
-  std::vector<NodeId> unsettled_;
-  NodeId first_free_ = no_node;  // a list through next_sibling
-  NodeId first_unused_ = 0;
-  std::size_t size_ = 0;
-};
+  /// A place in either kind of list of children.
+  struct Cursor {
+    NodeIndex child = no_node;
+    EditIndex adopted = no_edit;
+  };
 
-/// Empties a list that is refilled every frame. It keeps the room that a frame needs, but not the room
-/// that loading a level took.
-template <class T>
-void clear_scratch(std::vector<T>& list) noexcept {
-  constexpr std::size_t kept = std::size_t{1} << 15;
-  list.clear();
-  if (list.capacity() > kept) {
-    list = std::vector<T>{};
+  static NodeIndex decided_parent(const Node& node) noexcept {
+    // Pairs with nothing. A reader without the lock learns only its own writes, or that a parent is dropped.
+    return node.parent.load(relaxed);
   }
-}
+
+  EditIndex edit_of(Node& node) noexcept;
+  void move(Node& node, NodeIndex parent) noexcept;
+  void start_counting(const Node& parent);
+  void count_one();
+
+  void unsettle(Node& node);
+  void unlink(Node& node) const noexcept;
+  void link(Node& node, Node& parent) const noexcept;
+
+  // Edits write these first two, which share the cache line of the lock. Readers need `nodes_`, further on.
+  std::size_t size_ = 0;
+  Scratch<Edit> edits_;
+  Scratch<Node*> unsettled_;
+  Scratch<Node*> dropped_;
+  Scratch<Cursor> uncounted_;
+  NodeTable nodes_;
+};
 
 }  // namespace weft::detail

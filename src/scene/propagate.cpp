@@ -16,8 +16,6 @@ namespace {
 /// Which nodes of a row are out of date because of the row above, and not yet marked.
 enum class Inherited : std::uint8_t { none, some, all };
 
-// A job takes at least this many flag groups: a few microseconds' work when they are all dirty.
-constexpr std::size_t groups_per_job = 16;
 // Following a link to a child costs about as much as this many children looking at their parents.
 constexpr std::size_t link_cost = 16;
 
@@ -46,18 +44,27 @@ std::size_t list_slots(std::uint64_t bits, std::uint32_t first, std::uint32_t* s
   return count;
 }
 
-/// Calls `visit` on batches of the dirty slots in groups [begin, end), and returns how many those were.
+bool is_edited(const Block& block) noexcept { return block.edited.load(relaxed); }  // see Row::mark_dirty()
+
+/// The slot after the last of a block.
+std::size_t end_of(const PackedRow& row, std::size_t block) noexcept {
+  return std::min<std::size_t>(row.size, (block + 1) * Block::size);
+}
+
+/// Calls `visit` on batches of the dirty slots in blocks [begin, end), and returns how many those were.
 /// A batch is padded, by repeating its last slot, to a multiple of compose_width.
 template <class Visit>
-std::size_t for_each_dirty_batch(const Row& row, std::size_t begin, std::size_t end, Visit visit) {
+std::size_t for_each_dirty_batch(const PackedRow& row, std::size_t begin, std::size_t end, Visit visit) {
   constexpr std::size_t batch_size = 256;
-  std::array<std::uint32_t, batch_size + flag_group> slots;
+  std::array<std::uint32_t, batch_size + Block::size> slots;
   std::size_t total = 0;
-  for (std::size_t group = begin; group < end;) {
+  for (std::size_t block = begin; block < end;) {
     std::size_t count = 0;
-    for (; group < end && count < batch_size; ++group) {
-      const auto first = static_cast<std::uint32_t>(group * flag_group);
-      count += list_slots(pack_flags(&row.dirty[first]), first, &slots[count]);
+    for (; block < end && count < batch_size; ++block) {
+      const std::size_t last = is_edited(row.blocks[block]) ? end_of(row, block) : 0;
+      for (auto first = static_cast<std::uint32_t>(block * Block::size); first < last; first += flag_group) {
+        count += list_slots(pack_flags(&row.dirty[first]), first, &slots[count]);
+      }
     }
     total += count;
     for (; count % compose_width != 0; ++count) {
@@ -68,88 +75,99 @@ std::size_t for_each_dirty_batch(const Row& row, std::size_t begin, std::size_t 
   return total;
 }
 
-std::size_t group_count(const Row& row) noexcept { return row.dirty.size() / flag_group; }
-
-void inherit_flags(Row& row, const Row& above, Inherited inherited, std::size_t begin, std::size_t end) {
-  const std::size_t first = begin * flag_group;
-  const std::size_t last = std::min(end * flag_group, row.nodes.size());
-  // Named here, because after each store of a byte the compiler would have to read the vectors again.
-  std::uint8_t* dirty = row.dirty.data();
-  const std::uint8_t* dirty_above = above.dirty.data();
-  const std::uint32_t* parents = row.parents.data();
+void inherit_flags(PackedRow& row, std::size_t block, const PackedRow& above, Inherited inherited) {
+  const std::size_t first = block * Block::size;
+  const std::size_t last = end_of(row, block);
+  // Named here, because after each store of a byte the compiler would have to read the pointers again.
+  std::uint8_t* dirty = row.dirty;
+  const std::uint8_t* dirty_above = above.dirty;
+  const std::uint32_t* parents = row.parents;
+  std::uint8_t any = 0;
   if (inherited == Inherited::all) {
-    std::fill(dirty + first, dirty + last, 1);
+    any = 1;
+    std::fill(dirty + first, dirty + last, any);
   } else {
     for (std::size_t slot = first; slot < last; ++slot) {
-      dirty[slot] |= dirty_above[parents[slot]];
+      any |= dirty[slot] |= dirty_above[parents[slot]];
     }
   }
+  row.blocks[block].edited.store(any != 0, relaxed);  // the end of parallel_for publishes it
 }
 
 /// Returns how many nodes changed, and leaves their flags set for the next row to read.
-std::size_t recompute(Row& row, const Row* above, Inherited inherited, WorkScheduler* scheduler,
-                      Compose compose) {
-  const WorldMatrix identity;  // the parent of every root
-  const WorldMatrix* parent_worlds = above ? above->worlds.data() : &identity;
-  Atomic<std::size_t> changed{0};
-  parallel_for(scheduler, group_count(row), groups_per_job, [&](std::size_t begin, std::size_t end) {
-    if (inherited != Inherited::none) {
-      inherit_flags(row, *above, inherited, begin, end);
+std::size_t recompute(PackedRow& row, const PackedRow* above, Inherited inherited, const Pass& pass) {
+  const glm::mat4 identity{1};  // the parent of every root
+  const glm::mat4* parent_worlds = above ? above->worlds : &identity;
+  const auto compose = [&, stamp = static_cast<Stamp>(pass.update)](std::span<const std::uint32_t> slots) {
+    pass.compose({slots.data(), slots.size(), row.poses, row.parents, parent_worlds, row.worlds});
+    for (const std::uint32_t slot : slots) {
+      row.stamps[slot] = stamp;
     }
-    const std::size_t count =
-        for_each_dirty_batch(row, begin, end, [&](std::span<const std::uint32_t> slots) {
-          compose({slots.data(), slots.size(), row.poses.data(), row.parents.data(), parent_worlds,
-                   row.worlds.data()});
-        });
-    changed.fetch_add(count, relaxed);  // the end of parallel_for orders this before the load below
+  };
+  Atomic<std::size_t> changed{0};
+  parallel_for(pass.scheduler, row.block_count(), 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t block = begin; above && inherited != Inherited::none && block < end; ++block) {
+      inherit_flags(row, block, *above, inherited);
+    }
+    // The end of parallel_for orders this before the load below.
+    changed.fetch_add(for_each_dirty_batch(row, begin, end, compose), relaxed);
   });
   return changed.load(relaxed);
 }
 
 /// Tells `below` of the `changed` nodes of `row`, and returns what is left for it to find out.
-Inherited pass_down(const Row& row, std::size_t changed, Row& below, const Hierarchy& hierarchy) {
-  if (changed == row.nodes.size()) {
+Inherited pass_down(const PackedRow& row, std::size_t changed, PackedRow& below, const NodeTable& nodes) {
+  if (changed == row.size) {
     return Inherited::all;
   }
-  const std::size_t budget = below.nodes.size() / link_cost;
+  const std::size_t budget = below.size / link_cost;
   if (changed > budget) {
     return Inherited::some;
   }
   std::size_t links = changed;
-  for_each_dirty_batch(row, 0, group_count(row), [&](std::span<const std::uint32_t> slots) {
+  for_each_dirty_batch(row, 0, row.block_count(), [&](std::span<const std::uint32_t> slots) {
     for (const std::uint32_t slot : slots) {
-      NodeId id = hierarchy[row.nodes[slot]].first_child;
-      for (; id != no_node && ++links <= budget; id = hierarchy[id].next_sibling) {
-        below.mark_dirty(hierarchy[id].slot);
+      nodes.prefetch(row.ids[slot].index);
+    }
+    for (const std::uint32_t slot : slots) {
+      NodeIndex child = nodes[row.ids[slot].index].first_child;
+      for (; child != no_node && ++links <= budget; child = nodes[child].next_sibling) {
+        below.mark_dirty(nodes[child].slot);
       }
     }
   });
   return links <= budget ? Inherited::none : Inherited::some;
 }
 
-void clear_flags(Row& row) noexcept {
-  std::ranges::fill(row.dirty, 0);
-  row.edited.store(false, relaxed);  // pairs with nothing: see Row::mark_dirty()
+void finish(PackedRow& row, std::uint64_t update) noexcept {
+  for (std::size_t index = 0; index < row.block_count(); ++index) {
+    if (Block& block = row.blocks[index]; is_edited(block)) {
+      std::fill(row.dirty + index * Block::size, row.dirty + end_of(row, index), 0);
+      block.edited.store(false, relaxed);  // see Row::mark_dirty()
+      block.changed_at = update;
+    }
+  }
+  row.edited.store(false, relaxed);  // see Row::mark_dirty()
 }
 
 }  // namespace
 
-void propagate(const Rows& rows, const Hierarchy& hierarchy, WorkScheduler* scheduler, Compose compose) {
+void propagate(const Rows& rows, const Hierarchy& hierarchy, const Pass& pass) {
   Inherited inherited = Inherited::none;
   for (std::size_t depth = 0; depth < rows.size(); ++depth) {
-    Row& row = rows[depth];
+    PackedRow& row = rows[depth];
     if (inherited == Inherited::none && !row.edited.load(relaxed)) {  // see Row::mark_dirty()
       continue;
     }
-    Row* above = depth == 0 ? nullptr : &rows[depth - 1];
-    const std::size_t changed = recompute(row, above, inherited, scheduler, compose);
-    if (inherited == Inherited::some) {
-      clear_flags(*above);
+    PackedRow* above = depth == 0 ? nullptr : &rows[depth - 1];
+    const std::size_t changed = recompute(row, above, inherited, pass);
+    if (above && inherited == Inherited::some) {
+      finish(*above, pass.update);
     }
-    inherited =
-        depth + 1 < rows.size() ? pass_down(row, changed, rows[depth + 1], hierarchy) : Inherited::none;
+    inherited = depth + 1 < rows.size() ? pass_down(row, changed, rows[depth + 1], hierarchy.nodes())
+                                        : Inherited::none;
     if (inherited != Inherited::some) {
-      clear_flags(row);
+      finish(row, pass.update);
     }
   }
 }

@@ -34,6 +34,15 @@ struct Track {
   std::size_t bundles() const noexcept { return (nodes.size() + bundle_width - 1) / bundle_width; }
 };
 
+constexpr unsigned bit_of(AnimationPath path) noexcept { return 1U << static_cast<unsigned>(path); }
+
+/// A node that a clip drives.
+struct Target {
+  std::uint32_t node = 0;
+  /// Of bit_of().
+  unsigned paths = 0;
+};
+
 struct Timeline {
   std::vector<float> times;
   std::vector<Track> tracks;

@@ -4,13 +4,22 @@
 
 namespace weft {
 
+NodeId Transform::id() const noexcept {
+  return detail::GraphCore::of(node()).hierarchy.nodes().id_of(*node_);
+}
+
+void Transform::rotate(glm::quat turn) noexcept {
+  glm::quat& rotation = edit().rotation;
+  rotation = glm::normalize(rotation * turn);
+}
+
 Result<void> Transform::set_parent(const Transform& parent) {
   detail::Node& child = node();
   detail::Node& new_parent = parent.node();
   detail::GraphCore& core = detail::GraphCore::of(child);
   core.check_owns(new_parent);
 
-  const auto lock = core.lock_structure();
+  const detail::GraphCore::Guard guard{core};
   if (core.hierarchy.subtree_contains(child, new_parent)) {
     return Error{"a node cannot become the child of itself or of one of its descendants: that is a cycle"};
   }
@@ -20,13 +29,13 @@ Result<void> Transform::set_parent(const Transform& parent) {
 
 void Transform::clear_parent() {
   detail::GraphCore& core = detail::GraphCore::of(node());
-  const auto lock = core.lock_structure();
+  const detail::GraphCore::Guard guard{core};
   core.hierarchy.set_parent(*node_, nullptr);
 }
 
 void Transform::drop() noexcept {
   detail::GraphCore& core = detail::GraphCore::of(node());
-  const auto lock = core.lock_structure();
+  const detail::GraphCore::Guard guard{core};
   core.hierarchy.drop(*node_);
 }
 

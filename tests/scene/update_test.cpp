@@ -6,7 +6,6 @@
 
 #include "scene/compose.hpp"
 #include "scene/graph_core.hpp"
-#include "scene/propagate.hpp"
 #include "scene/support.hpp"
 
 namespace weft::test {
@@ -198,7 +197,7 @@ TEST(Update, GivesTheSameBitsOnAnyNumberOfWorkers) {
   EXPECT_GT(scheduler.loops(), 0U);
 }
 
-std::set<const detail::WorldMatrix*> recomputed;
+std::set<const glm::mat4*> recomputed;
 
 void record_compose(const detail::ComposeBatch& batch) noexcept {
   for (const std::uint32_t slot : std::span{batch.slots, batch.count}) {
@@ -208,6 +207,7 @@ void record_compose(const detail::ComposeBatch& batch) noexcept {
 
 TEST(Update, RecomputesOnlyWhatChangedAndItsDescendants) {
   detail::GraphCore core;
+  core.compose = record_compose;
   std::vector<detail::Node*> roots(1000);
   for (detail::Node*& root : roots) {
     root = &core.create(nullptr);
@@ -218,8 +218,7 @@ TEST(Update, RecomputesOnlyWhatChangedAndItsDescendants) {
       root->row->mark_dirty(root->slot);
     }
     recomputed.clear();
-    core.rows.settle(core.hierarchy);
-    detail::propagate(core.rows, core.hierarchy, nullptr, record_compose);
+    core.update();
     return recomputed.size();
   };
   EXPECT_EQ(count_after_moving(0), 3000U);
@@ -235,21 +234,21 @@ TEST(Update, TheWidestInstructionsGiveTheBitsOfTheBaseline) {
   constexpr std::uint32_t count = 4096;
   std::mt19937 random{3};
   std::vector<Pose> poses(count);
-  std::vector<detail::WorldMatrix> parent_worlds(count);
+  std::vector<glm::mat4> parent_worlds(count);
   std::vector<std::uint32_t> parents(count);
   std::vector<std::uint32_t> slots(count);
   for (std::uint32_t slot = 0; slot < count; ++slot) {
     poses[slot] = random_pose(random);
-    parent_worlds[slot].value = matrix_of(random_pose(random));
+    parent_worlds[slot] = matrix_of(random_pose(random));
     parents[slot] = static_cast<std::uint32_t>(random() % count);
     slots[slot] = slot;
   }
   std::ranges::shuffle(slots, random);
 
   const auto run = [&](detail::Compose compose) {
-    std::vector<detail::WorldMatrix> worlds(count);
+    std::vector<glm::mat4> worlds(count);
     compose({slots.data(), count, poses.data(), parents.data(), parent_worlds.data(), worlds.data()});
-    EXPECT_TRUE(is_near(worlds[9].value, glm::dmat4{parent_worlds[parents[9]].value} * matrix_of(poses[9])));
+    EXPECT_TRUE(is_near(worlds[9], glm::dmat4{parent_worlds[parents[9]]} * matrix_of(poses[9])));
     const auto bytes = std::as_bytes(std::span{worlds});
     return std::vector(bytes.begin(), bytes.end());
   };

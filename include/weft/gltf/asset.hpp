@@ -8,10 +8,12 @@
 
 #include <glm/mat4x4.hpp>
 
+#include <weft/base/result.hpp>
 #include <weft/gltf/material.hpp>
 #include <weft/gltf/mesh.hpp>
 #include <weft/scene/animation.hpp>
 #include <weft/scene/pose.hpp>
+#include <weft/scene/prefab.hpp>
 
 namespace weft::gltf {
 
@@ -91,5 +93,9 @@ std::vector<std::uint32_t> list_nodes(const Asset& asset, const Scene& scene);
 
 /// How many triangles drawing `scene` takes. A mesh counts once for each node that has it.
 std::uint64_t count_triangles(const Asset& asset, const Scene& scene);
+
+/// `scene` and all the asset's animations, ready for SceneGraph::instantiate(). Nodes and clips have the
+/// indices that they have in the asset, and a node that is not in the scene gets an empty handle.
+Result<Prefab> make_prefab(const Asset& asset, const Scene& scene);
 
 }  // namespace weft::gltf

@@ -2,21 +2,20 @@
 // writes can be inline.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include <glm/mat4x4.hpp>
 
 #include <weft/base/atomic.hpp>
 #include <weft/base/check.hpp>
-#include <weft/base/platform.hpp>
 #include <weft/scene/pose.hpp>
 
 namespace weft::detail {
 
-using NodeId = std::uint32_t;
-inline constexpr unsigned node_id_bits = 30;
-inline constexpr NodeId no_node = (NodeId{1} << node_id_bits) - 1;
+using NodeIndex = std::uint32_t;
+inline constexpr unsigned node_index_bits = 30;
+inline constexpr NodeIndex no_node = (NodeIndex{1} << node_index_bits) - 1;
 
 /// Whether a graph is inside update().
 struct GraphPhase {
@@ -28,30 +27,34 @@ struct GraphPhase {
   }
 };
 
-/// One cache line, so that fetching a parent's matrix is one miss at most.
-struct alignas(cache_line) WorldMatrix {
-  glm::mat4 value{1};
+/// A summary of a stretch of a row, so that nobody has to read a stretch in which nothing happened.
+struct Block {
+  static constexpr std::size_t size = 1024;
+
+  /// Whether any of its nodes may be dirty.
+  Atomic<bool> edited{false};
+  /// The last update that changed any of its world matrices.
+  std::uint64_t changed_at = 0;
 };
 
-/// The nodes of one depth, packed. Every array is indexed by slot, and only update() resizes them.
+/// What a handle needs of the arrays that hold its values. They are indexed by slot, and only update() moves
+/// them.
 struct Row {
   GraphPhase* graph = nullptr;
-  /// Whether any of `dirty` is set, so that update() can pass over a row without reading it.
-  Atomic<bool> edited{false};
-  std::uint32_t depth = 0;
-
-  std::vector<Pose> poses;
+  Pose* poses = nullptr;
+  glm::mat4* worlds = nullptr;
   /// 1 where the world matrix is out of date. Bytes, because owners of neighbouring slots write at once.
-  std::vector<std::uint8_t> dirty;
-  std::vector<WorldMatrix> worlds;
-  /// Slots in the row above.
-  std::vector<std::uint32_t> parents;
-  std::vector<NodeId> nodes;
+  std::uint8_t* dirty = nullptr;
+  Block* blocks = nullptr;
+  std::uint32_t depth = 0;
+  /// Whether any block is edited.
+  Atomic<bool> edited{false};
 
   void mark_dirty(std::uint32_t slot) noexcept {
-    // Neither pairs with anything: update() starts after the edits, by the caller's own waits.
-    // Looking first keeps the line shared between the cores that edit this row.
-    if (!edited.load(relaxed)) {
+    // None of these pairs with anything: update() starts after the edits, by the caller's own waits.
+    // Looking first keeps the lines shared between the cores that edit this row.
+    if (Block& block = blocks[slot / Block::size]; !block.edited.load(relaxed)) {
+      block.edited.store(true, relaxed);
       edited.store(true, relaxed);
     }
     dirty[slot] = 1;
@@ -60,18 +63,22 @@ struct Row {
 
 /// The part of a node that never moves, and that its Transform points to.
 struct Node {
-  // Where its values are. Between updates these are constant, so the owner reads them with no lock.
+  // As of the last update. Between updates these are constant, so anyone reads them with no lock.
   Row* row = nullptr;
   std::uint32_t slot = 0;
+  NodeIndex index = no_node;
+  NodeIndex first_child = no_node;
+  NodeIndex next_sibling = no_node;
 
-  // Its place in the tree, guarded by the structure lock.
-  NodeId id : node_id_bits = no_node;
-  NodeId unsettled : 1 = 0;
-  NodeId dropped : 1 = 0;
-  NodeId parent = no_node;
-  NodeId first_child = no_node;
-  NodeId next_sibling = no_node;
-  NodeId previous_sibling = no_node;
+  /// As last decided. Between updates only the owner writes it, under the structure lock.
+  Atomic<NodeIndex> parent{no_node};
+
+  // Guarded by the structure lock.
+  /// The node that links to this one: the previous sibling, or else the parent. While `has_edit` is set, it
+  /// is the index of an Edit, which keeps that link.
+  NodeIndex back : node_index_bits = no_node;
+  NodeIndex has_edit : 1 = 0;
+  NodeIndex unsettled : 1 = 0;
 };
 
 }  // namespace weft::detail

@@ -1,0 +1,33 @@
+#include "scene/node_table.hpp"
+
+#include <memory>
+
+#include <weft/base/check.hpp>
+
+namespace weft::detail {
+
+Node& NodeTable::allocate() {
+  NodeIndex index = first_free_;
+  if (index != no_node) {
+    first_free_ = (*this)[index].next_sibling;
+  } else {
+    check(first_unused_ != no_node, "a scene graph holds fewer than 2^30 nodes");
+    if (first_unused_ % page_size == 0) {
+      pages_.push(std::construct_at(reinterpret_cast<Page*>(slabs_.take(sizeof(Page)))));
+    }
+    index = first_unused_++;
+  }
+  Node& node = *std::construct_at(&(*this)[index]);
+  node.index = index;
+  return node;
+}
+
+void NodeTable::free(Node& node) noexcept {
+  std::uint32_t& count = generation(node.index);
+  count = (count | 1U) + 1;
+  if (count != 0) {  // an index whose generations have run out is never used again
+    node.next_sibling = std::exchange(first_free_, node.index);
+  }
+}
+
+}  // namespace weft::detail
