@@ -1,0 +1,70 @@
+// Turning the arguments of World::create() and create_many() into components.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include <weft/ecs/detail/archetype.hpp>
+
+namespace weft::detail {
+
+template <class T, class Value>
+void construct_in(Row row, TypeId type, Value&& value) noexcept {
+  if constexpr (!Tag<T>) {
+    ::new (static_cast<void*>(row.cell_of<T>(*row.archetype().find(type)))) T(std::forward<Value>(value));
+  }
+}
+
+/// The argument itself, or a copy of it if copying may throw: that must happen before the world changes.
+template <class Value>
+decltype(auto) staged(Value&& value) {
+  using T = std::remove_cvref_t<Value>;
+  if constexpr (std::is_same_v<Value, T> || std::is_nothrow_constructible_v<T, Value>) {
+    return std::forward<Value>(value);
+  } else {
+    return T(std::forward<Value>(value));
+  }
+}
+
+/// One value for a whole batch.
+template <class T>
+struct BatchOf {
+  using Component = T;
+
+  static bool covers(const T&, std::size_t) noexcept { return true; }
+  static const T& at(const T& value, std::size_t) noexcept { return value; }
+};
+
+/// A value for each entity of a batch.
+template <class T, std::size_t Extent>
+struct BatchOf<std::span<T, Extent>> {
+  using Component = std::remove_const_t<T>;
+
+  static bool covers(std::span<T> values, std::size_t count) noexcept { return values.size() == count; }
+  static const T& at(std::span<T> values, std::size_t index) noexcept { return values[index]; }
+};
+
+template <class Values>
+using ComponentOf = typename BatchOf<Values>::Component;
+
+template <class Values>
+void construct_many(TypeId type, const Values& values, Row first, std::size_t count,
+                    std::size_t done) noexcept {
+  using T = ComponentOf<Values>;
+  if constexpr (!Tag<T>) {
+    T* cells = first.cell_of<T>(*first.archetype().find(type));
+    if constexpr (!std::is_same_v<T, Values>) {
+      std::uninitialized_copy_n(values.data() + done, count, cells);
+    } else if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) <= cache_line) {
+      const T copy = values;  // which no store can alias, so it stays in registers
+      std::uninitialized_fill_n(cells, count, copy);
+    } else {
+      std::uninitialized_fill_n(cells, count, values);
+    }
+  }
+}
+
+}  // namespace weft::detail

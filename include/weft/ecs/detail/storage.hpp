@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <weft/base/function_ref.hpp>
+#include <weft/containers/flat_set.hpp>
+#include <weft/ecs/detail/archetype.hpp>
+#include <weft/ecs/detail/chunk_pool.hpp>
+#include <weft/ecs/detail/entity_table.hpp>
+
+namespace weft::detail {
+
+/// Entities and their components, untyped. Rows that it makes are raw memory, which the caller fills.
+class Storage {
+ public:
+  explicit Storage(TypeContext& types);
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage();
+
+  TypeContext& types() const noexcept { return types_; }
+  const EntityTable& entities() const noexcept { return entities_; }
+  const Chunk& chunk(std::uint32_t index) const noexcept { return chunks_[index]; }
+
+  /// In the order in which they were made. None is ever removed.
+  std::span<const std::unique_ptr<Archetype>> archetypes() const noexcept { return archetypes_; }
+
+  /// `entity` is alive, here and below.
+  Row row_of(Entity entity) const noexcept {
+    const Location location = entities_.location(entity.index());
+    return {&chunks_[location.chunk()], location.row()};
+  }
+
+  /// The archetype of entities with no components.
+  Archetype& bare() const noexcept { return *archetypes_.front(); }
+
+  /// `from` with `type` added if it lacks it, and removed if not.
+  Archetype& toggle(Archetype& from, TypeId type) {
+    const auto edge = from.edges.find(type);
+    return edge != from.edges.end() ? *edge->second : add_edge(from, type);
+  }
+
+  Row create(Archetype& archetype);
+
+  /// `fill` gets the rows chunk by chunk, with how many entities came before them.
+  using Fill = FunctionRef<void(Row first, std::size_t count, std::size_t done)>;
+  void create_many(Archetype& archetype, std::span<Entity> made, Fill fill);
+
+  /// Takes along the components that `to` has, and destroys the others.
+  Row move(Entity entity, Archetype& to);
+
+  void destroy(Entity entity) noexcept;
+
+  /// Gives every column of that type a change log, in which all that exists has just changed.
+  void track(TypeId type);
+  bool is_tracked(TypeId type) const noexcept { return tracked_.contains(type); }
+  bool tracks_any() const noexcept { return !tracked_.empty(); }
+
+  // See ChangeLog for why these are relaxed.
+  Tick now() const noexcept { return clock_.load(relaxed); }
+  Tick end_tick() const noexcept { return clock_.fetch_add(1, relaxed); }
+
+  void stamp(Row row, const Column& column) const noexcept {
+    if (column.changes) [[unlikely]] {
+      column.changes->stamp(row.position(), row.position() + 1, now());
+    }
+  }
+
+  void trim() { pool_.trim(); }
+
+ private:
+  Archetype& add_edge(Archetype& from, TypeId type);
+  Archetype& find_or_add(std::span<const TypeInfo* const> types);
+  void start_log(Archetype& archetype, Column& column) const;
+
+  std::uint32_t chunk_with_room(Archetype& archetype);
+  std::uint32_t add_chunk(Archetype& archetype);
+  void drop_last_chunk(Archetype& archetype) noexcept;
+
+  template <bool Plain>
+  Row move_row(Entity entity, Archetype& to);
+
+  template <bool Plain>
+  void close_gap(Location gap) noexcept;
+
+  TypeContext& types_;
+  EntityTable entities_;
+  std::vector<Chunk> chunks_;
+  std::vector<std::uint32_t> free_chunks_;
+  ChunkPool pool_;
+  std::vector<std::unique_ptr<Archetype>> archetypes_;
+  FlatMap<std::u16string, Archetype*> by_types_;  ///< Each character is an id.
+  FlatSet<TypeId> tracked_;
+  mutable Atomic<Tick> clock_{1};
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,111 @@
+// What a query is made of. A plain `T` or `const T` asks for a component; the types here do the rest.
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+#include <type_traits>
+
+#include <weft/containers/small_vector.hpp>
+#include <weft/ecs/type_context.hpp>
+
+namespace weft {
+
+class World;
+
+/// Gives the body a `T*`, which is null where the entity has none. `T` may be const.
+template <class T>
+struct Optional;
+
+// Filters give the body nothing.
+
+/// Has all of them.
+template <class... Ts>
+struct With;
+
+/// Has none of them.
+template <class... Ts>
+struct Not;
+
+/// Has at least one of them.
+template <class... Ts>
+struct Any;
+
+/// Has exactly one of them.
+template <class... Ts>
+struct OneOf;
+
+/// At least one of them was added, or handed out for writing, since this Query object's last pass.
+template <class... Ts>
+struct Changed;
+
+namespace detail {
+
+enum class Role : std::uint8_t { required, optional, with, without, any, one_of, changed };
+
+/// One type of one term.
+struct Term {
+  TypeId type;
+  Role role;
+  bool writes;
+  bool starts_group;  ///< It is the first type of its term.
+
+  bool is_fetched() const noexcept { return role == Role::required || role == Role::optional; }
+  bool operator==(const Term&) const = default;
+};
+
+using Terms = SmallVector<Term, 8>;
+
+class QueryPlan;
+
+/// The world's plan for these terms, made on first use. Any job may ask.
+const QueryPlan& plan_for(World& world, const Terms& terms);
+
+/// `T` may be const.
+template <class T, bool IsOptional>
+struct Fetch {};
+
+template <class T, Role R>
+struct FetchTraits {
+  using Fetches = std::tuple<Fetch<T, R == Role::optional>>;
+  static constexpr bool valid = Storable<std::remove_const_t<T>>;
+  static constexpr bool read_only = std::is_const_v<T> || Tag<T>;
+  static constexpr bool looks_for_changes = false;
+
+  static void describe(TypeContext& types, Terms& terms) {
+    terms.push_back({types.id<std::remove_const_t<T>>(), R, !read_only, true});
+  }
+};
+
+template <Role R, class... Ts>
+struct FilterTraits {
+  using Fetches = std::tuple<>;
+  static constexpr bool valid = sizeof...(Ts) != 0 && (Storable<std::remove_const_t<Ts>> && ...);
+  static constexpr bool looks_for_changes = R == Role::changed;
+  static constexpr bool read_only = !looks_for_changes;
+
+  static void describe(TypeContext& types, Terms& terms) {
+    const std::size_t first = terms.size();
+    (terms.push_back({types.id<std::remove_const_t<Ts>>(), R, false, terms.size() == first}), ...);
+  }
+};
+
+template <class T>
+struct TermTraits : FetchTraits<T, Role::required> {};
+template <class T>
+struct TermTraits<Optional<T>> : FetchTraits<T, Role::optional> {};
+template <class... Ts>
+struct TermTraits<With<Ts...>> : FilterTraits<Role::with, Ts...> {};
+template <class... Ts>
+struct TermTraits<Not<Ts...>> : FilterTraits<Role::without, Ts...> {};
+template <class... Ts>
+struct TermTraits<Any<Ts...>> : FilterTraits<Role::any, Ts...> {};
+template <class... Ts>
+struct TermTraits<OneOf<Ts...>> : FilterTraits<Role::one_of, Ts...> {};
+template <class... Ts>
+struct TermTraits<Changed<Ts...>> : FilterTraits<Role::changed, Ts...> {};
+
+template <class T>
+concept QueryTerm = TermTraits<T>::valid;
+
+}  // namespace detail
+}  // namespace weft

@@ -1,0 +1,361 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <weft/base/result.hpp>
+#include <weft/base/work_scheduler.hpp>
+#include <weft/ecs/detail/access.hpp>
+#include <weft/ecs/detail/body.hpp>
+#include <weft/ecs/detail/initial_value.hpp>
+#include <weft/ecs/signals.hpp>
+#include <weft/ecs/structure.hpp>
+#include <weft/ecs/terms.hpp>
+
+namespace weft {
+
+template <class... Terms>
+class Query;
+
+/// Any type that can be moved, of any size and alignment. Moving or destroying one may not throw, and may not
+/// use the world. An empty one is a tag, and takes no storage.
+template <class T>
+concept Component = detail::Storable<T> && std::is_move_constructible_v<T>;
+
+/// A moment in a world's history of changes.
+enum class ChangeMark : std::uint64_t {};
+
+struct WorldOptions {
+  /// For parallel loops and schedules. With none, they run inline.
+  WorkScheduler* scheduler = nullptr;
+};
+
+/// Entities, their components and relations, and resources.
+///
+/// The members marked *structural* need the world to themselves, and end the life of every pointer to a
+/// component. Calling one during a loop, a system or a signal is a broken contract: use Commands there.
+/// Any number of jobs may call the others at once, as long as none writes a value that another uses.
+class World : public Structure {
+ public:
+  World() : World{WorldOptions{}} {}
+  explicit World(const WorldOptions& options);
+
+  /// Destroys the components and then the resources, newest first, and fires no signal.
+  ~World();
+
+  // Entities. Structural.
+
+  template <class... Ts>
+    requires(Component<std::remove_cvref_t<Ts>> && ...)
+  Entity create(Ts&&... components);
+
+  /// Fills `made` with new entities. Each of `values` is one component for all, or a std::span of one for
+  /// each.
+  template <class... Values>
+    requires((Component<detail::ComponentOf<Values>> &&
+              std::copy_constructible<detail::ComponentOf<Values>>) &&
+             ...)
+  void create_many(std::span<Entity> made, const Values&... values);
+
+  /// Destroys it after its descendants, and removes their links. Does nothing if it is dead.
+  void destroy(Entity entity);
+  void destroy_many(std::span<const Entity> entities);
+
+  /// Destroys every entity. Resources, signals and queries stay.
+  void clear();
+
+  /// Gives unused chunks back to the system.
+  void shrink_to_fit();
+
+  // Components.
+
+  /// Using a type registers it, so this is needed only for a type that is first met by name.
+  template <Component T>
+  TypeId register_component() noexcept {
+    return id_of<T>();
+  }
+
+  /// Structural. Replaces those that it has. On a dead entity it is a broken contract.
+  template <Component... Ts>
+  void add(Entity entity, Ts... components);
+
+  /// As add() for each entity, with `values` as in create_many().
+  template <class... Values>
+    requires(Component<detail::ComponentOf<Values>> && ...)
+  void add_many(std::span<const Entity> entities, const Values&... values);
+
+  /// Structural. Ignores those that it lacks, and a dead entity.
+  template <Component... Ts>
+  void remove(Entity entity) {
+    remove_types(entity, ids_of<Ts...>());
+  }
+
+  template <Component... Ts>
+  void remove_many(std::span<const Entity> entities) {
+    remove_types(entities, ids_of<Ts...>());
+  }
+
+  /// Null if it has none, or is dead. It counts as a change unless `T` is const.
+  template <class T>
+    requires Component<std::remove_const_t<T>>
+  T* get(Entity entity) noexcept;
+
+  template <class T>
+    requires Component<std::remove_const_t<T>>
+  const T* get(Entity entity) const noexcept {
+    return const_cast<World*>(this)->get<const T>(entity);
+  }
+
+  // Queries.
+
+  /// The matching archetypes are cached in the world, so asking again is cheap.
+  template <detail::QueryTerm... Terms>
+  Query<Terms...> query() {
+    return Query<Terms...>{*this};
+  }
+
+  /// The same, for loops that change nothing.
+  template <detail::QueryTerm... Terms>
+    requires(detail::TermTraits<Terms>::read_only && ...)
+  Query<Terms...> query() const {
+    return Query<Terms...>{const_cast<World&>(*this)};
+  }
+
+  /// Structural. Starts to record changes of `T`, as the first query with Changed<T> does.
+  template <Component T>
+  void track_changes() {
+    track_changes(id_of<T>());
+  }
+
+  /// For Query::since(): later changes are after the mark, and earlier ones are not.
+  ChangeMark change_mark() const noexcept { return ChangeMark{storage_.end_tick()}; }
+
+  // Relations. Structural; Structure reads them.
+
+  /// Makes `child` the last child of `parent`, unless it is one already. Refuses a cycle or a dead entity.
+  Result<void> set_parent(Entity child, Entity parent);
+  void clear_parent(Entity child);
+
+  /// Returns whether the link is new. On a dead entity it is a broken contract.
+  template <detail::Storable Kind = Link>
+  bool link(Entity source, Entity target) {
+    return link(id_of<Kind>(), source, target);
+  }
+
+  /// Returns whether there was such a link.
+  template <detail::Storable Kind = Link>
+  bool unlink(Entity source, Entity target) {
+    return unlink(id_of<Kind>(), source, target);
+  }
+
+  // Resources: one value of a type, which stays at its address until it is replaced or removed.
+
+  /// Structural.
+  template <detail::Storable T, class... Arguments>
+  T& emplace_resource(Arguments&&... arguments);
+
+  /// Structural.
+  template <Component T>
+  T& set_resource(T value) {
+    return emplace_resource<T>(std::move(value));
+  }
+
+  /// Structural.
+  template <detail::Storable T>
+  void remove_resource() {
+    replace_resource(id_of<T>(), {nullptr, nullptr});
+  }
+
+  /// Null if there is none.
+  template <class T>
+  T* resource() noexcept {
+    check_declared({id_of<T>(), detail::Holder::resource, !std::is_const_v<T>});
+    return static_cast<T*>(find_resource(id_of<T>()));
+  }
+
+  template <class T>
+  const T* resource() const noexcept {
+    return const_cast<World*>(this)->resource<const T>();
+  }
+
+  // Signals. Connecting and disconnecting are structural.
+  //
+  // A handler is like the body of a loop over `T`: ([Commands&,] [Entity,] [T&]). Its commands take effect
+  // once the call that fired it is done. Handlers run in the order of connection, and may not throw.
+
+  /// Fires after an entity that lacked a `T` has got one, along with whatever else the call gave it.
+  template <Component T, detail::HandlerFor<T> F>
+  Connection on_add(F handler) {
+    return connect(detail::Signal::add, id_of<T>(), detail::erase_handler<T>(std::move(handler)));
+  }
+
+  /// Fires after add() has replaced a `T`.
+  template <Component T, detail::HandlerFor<T> F>
+  Connection on_replace(F handler) {
+    return connect(detail::Signal::replace, id_of<T>(), detail::erase_handler<T>(std::move(handler)));
+  }
+
+  /// Fires before a `T` is removed or its entity destroyed, while the entity is still whole.
+  template <Component T, detail::HandlerFor<T> F>
+  Connection on_remove(F handler) {
+    return connect(detail::Signal::remove, id_of<T>(), detail::erase_handler<T>(std::move(handler)));
+  }
+
+  Connection on_skipped_command(std::function<void(const SkippedCommand&)> handler);
+
+  /// Does nothing if it is not connected.
+  void disconnect(Connection connection);
+
+  /// How many commands have been skipped in the life of the world.
+  std::uint64_t skipped_commands() const noexcept;
+
+ private:
+  friend const detail::QueryPlan& detail::plan_for(World& world, const detail::Terms& terms);
+
+  using Types = std::span<const TypeId>;
+
+  /// A row whose added components are raw memory.
+  struct Addition {
+    detail::Row row;
+    const detail::Archetype* before;
+  };
+
+  template <class... Ts>
+  std::array<TypeId, sizeof...(Ts)> ids_of() const noexcept {
+    static_assert(detail::distinct<Ts...>, "an entity has one component of a type");
+    return {id_of<Ts>()...};
+  }
+
+  void check_declared(detail::Use use) const noexcept {
+    if constexpr (detail::checked_build) {
+      abort_if_undeclared(use);
+    }
+  }
+
+  void abort_if_undeclared(detail::Use use) const noexcept;
+  detail::Row create_row(Types types);
+  void create_rows(Types types, std::span<Entity> made, detail::Storage::Fill fill);
+  Addition add_cells(Entity entity, Types types);
+  void announce(Entity entity, Types types, const detail::Archetype& before);
+  void as_one_change(std::span<const Entity> living, FunctionRef<void()> changes);
+  void remove_types(Entity entity, Types types);
+  void remove_types(std::span<const Entity> entities, Types types);
+  void track_changes(TypeId type);
+  void destroy_one(Entity entity) noexcept;
+  void destroy_tree(Entity root) noexcept;
+  bool link(TypeId kind, Entity source, Entity target);
+  bool unlink(TypeId kind, Entity source, Entity target);
+  void* find_resource(TypeId type) const noexcept;
+  void replace_resource(TypeId type, std::unique_ptr<void, void (*)(void*)> value);
+  Connection connect(detail::Signal signal, TypeId type, detail::Handler handler);
+
+  /// Whether any signal is connected or any change tracked, so that a change may need announcing.
+  bool observed_ = false;
+};
+
+template <class... Ts>
+  requires(Component<std::remove_cvref_t<Ts>> && ...)
+Entity World::create(Ts&&... components) {
+  const auto types = ids_of<std::remove_cvref_t<Ts>...>();
+  const auto fill = [&](auto&&... values) {
+    const detail::Row row = create_row(types);
+    [[maybe_unused]] auto type = types.begin();
+    (detail::construct_in<std::remove_cvref_t<Ts>>(row, *type++, std::forward<decltype(values)>(values)),
+     ...);
+    return row.chunk->entities()[row.index];
+  };
+  const Entity entity = fill(detail::staged(std::forward<Ts>(components))...);
+  if (observed_) {
+    announce(entity, types, storage_.bare());
+  }
+  return entity;
+}
+
+template <class... Values>
+  requires((Component<detail::ComponentOf<Values>> && std::copy_constructible<detail::ComponentOf<Values>>) &&
+           ...)
+void World::create_many(std::span<Entity> made, const Values&... values) {
+  detail::check((detail::BatchOf<Values>::covers(values, made.size()) && ...),
+                "a span of components must have one for each entity");
+  if constexpr ((std::is_nothrow_copy_constructible_v<detail::ComponentOf<Values>> && ...)) {
+    const auto types = ids_of<detail::ComponentOf<Values>...>();
+    create_rows(types, made, [&]([[maybe_unused]] auto... rows) {
+      [[maybe_unused]] auto type = types.begin();
+      (detail::construct_many(*type++, values, rows...), ...);
+    });
+  } else {
+    as_one_change({}, [&] {
+      for (std::size_t index = 0; index < made.size(); ++index) {
+        made[index] = create(detail::BatchOf<Values>::at(values, index)...);
+      }
+    });
+  }
+}
+
+template <Component... Ts>
+void World::add(Entity entity, Ts... components) {
+  const auto types = ids_of<Ts...>();
+  const Addition addition = add_cells(entity, types);
+  [[maybe_unused]] auto type = types.begin();
+  (detail::construct_in<Ts>(addition.row, *type++, std::move(components)), ...);
+  if (observed_) {
+    announce(entity, types, *addition.before);
+  }
+}
+
+template <class... Values>
+  requires(Component<detail::ComponentOf<Values>> && ...)
+void World::add_many(std::span<const Entity> entities, const Values&... values) {
+  detail::check((detail::BatchOf<Values>::covers(values, entities.size()) && ...),
+                "a span of components must have one for each entity");
+  // Copied, since a value may be a component that the first add() moves.
+  as_one_change(entities, [this, entities, values...] {
+    for (std::size_t index = 0; index < entities.size(); ++index) {
+      add(entities[index], detail::BatchOf<Values>::at(values, index)...);
+    }
+  });
+}
+
+template <class T>
+  requires Component<std::remove_const_t<T>>
+T* World::get(Entity entity) noexcept {
+  const TypeId type = id_of<T>();
+  if constexpr (!detail::Tag<T>) {
+    check_declared({type, detail::Holder::component, !std::is_const_v<T>});
+  }
+  if (!alive(entity)) {
+    return nullptr;
+  }
+  const detail::Row row = storage_.row_of(entity);
+  const detail::Column* column = row.archetype().find(type);
+  if (column == nullptr) {
+    return nullptr;
+  }
+  if constexpr (!std::is_const_v<T> && !detail::Tag<T>) {
+    storage_.stamp(row, *column);
+  }
+  return row.cell_of<T>(*column);
+}
+
+template <detail::Storable T, class... Arguments>
+T& World::emplace_resource(Arguments&&... arguments) {
+  std::unique_ptr<T> value;
+  if constexpr (std::is_constructible_v<T, Arguments...>) {
+    value = std::make_unique<T>(std::forward<Arguments>(arguments)...);
+  } else {
+    value.reset(new T{std::forward<Arguments>(arguments)...});  // an aggregate, for clang 14
+  }
+  T& made = *value;
+  replace_resource(id_of<T>(), {value.release(), [](void* old) { delete static_cast<T*>(old); }});
+  return made;
+}
+
+}  // namespace weft

@@ -1,0 +1,53 @@
+#include <weft/ecs/detail/archetype.hpp>
+
+#include <algorithm>
+
+#include <weft/ecs/detail/entity_table.hpp>
+
+namespace weft::detail {
+namespace {
+
+/// Sets the columns' offsets for chunks of that many rows, and returns the bytes that a chunk then takes.
+std::size_t lay_out(std::vector<Column>& columns, std::size_t rows) noexcept {
+  std::size_t end = rows * sizeof(Entity);
+  for (Column& column : columns) {
+    if (column.size != 0) {
+      const std::size_t alignment = std::max(column.type->alignment, cache_line);
+      column.offset = (end + alignment - 1) / alignment * alignment;
+      end = column.offset + rows * column.size;
+    }
+  }
+  return end;
+}
+
+}  // namespace
+
+Archetype::Archetype(std::span<const TypeInfo* const> types) {
+  std::size_t row_bytes = sizeof(Entity);
+  for (const TypeInfo* type : types) {
+    columns.push_back({0, type->size, type->id, type, nullptr});
+    const auto id = static_cast<std::size_t>(type->id);
+    column_numbers.resize(std::max(column_numbers.size(), id + 1));
+    column_numbers[id] = static_cast<std::uint16_t>(columns.size());
+    row_bytes += type->size;
+    chunk_alignment = std::max(chunk_alignment, type->alignment);
+    plain = plain && type->operations.relocate == nullptr && type->operations.destroy == nullptr;
+  }
+
+  std::size_t rows = std::clamp<std::size_t>(chunk_size / row_bytes, 1, Location::max_rows);
+  while (lay_out(columns, rows) > chunk_size && rows > 1) {
+    --rows;
+  }
+  if (rows >= 128) {
+    rows -= rows % 8;  // whole vectors
+  }
+  rows_per_chunk = static_cast<std::uint32_t>(rows);
+  chunk_bytes = lay_out(columns, rows);
+}
+
+bool Archetype::comes_before(const Archetype& other) const noexcept {
+  const auto hash = [](const Column& column) { return column.type->hash; };
+  return std::ranges::lexicographical_compare(columns, other.columns, {}, hash, hash);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include <weft/containers/flat_map.hpp>
+#include <weft/ecs/commands.hpp>
+
+namespace weft::detail {
+
+/// A world's handlers, and the commands that they have issued.
+class Signals {
+ public:
+  using SkipHandler = std::function<void(const SkippedCommand&)>;
+
+  Signals(World& world, CommandPool& pool) noexcept : world_{world}, reactions_{world, pool} {}
+
+  Connection connect(Signal signal, TypeId type, Handler handler);
+  Connection connect(SkipHandler handler);
+  void disconnect(Connection connection);
+
+  /// Whether any handler listens for components.
+  bool any() const noexcept { return !by_key_.empty(); }
+
+  void fire(Signal signal, Row row, const Column& column) noexcept;
+  void report(const SkippedCommand& skipped);
+  std::uint64_t skip_count() const noexcept { return skip_count_; }
+
+  /// Applies the handlers' commands, and then those that these give rise to, unless a Hold puts it off.
+  void react() {
+    if (!reactions_.empty() && holds_ == 0) [[unlikely]] {
+      const Hold hold{*this};
+      reactions_.apply();
+    }
+  }
+
+  class Hold {
+   public:
+    explicit Hold(Signals& signals) noexcept : holds_{++signals.holds_} {}
+    Hold(const Hold&) = delete;
+    Hold& operator=(const Hold&) = delete;
+    ~Hold() { --holds_; }
+
+   private:
+    unsigned& holds_;
+  };
+
+ private:
+  template <class F>
+  struct Listener {
+    Connection connection;
+    F handler;
+  };
+
+  static std::uint32_t key_of(Signal signal, TypeId type) noexcept {
+    return static_cast<std::uint32_t>(signal) << 16U | static_cast<std::uint32_t>(type);
+  }
+
+  World& world_;
+  FlatMap<std::uint32_t, std::vector<Listener<Handler>>> by_key_;
+  std::vector<Listener<SkipHandler>> for_skips_;
+  std::uint64_t connections_made_ = 0;
+  std::uint64_t skip_count_ = 0;
+  Commands reactions_;
+  unsigned holds_ = 0;
+};
+
+}  // namespace weft::detail

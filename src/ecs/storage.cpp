@@ -1,0 +1,250 @@
+#include <weft/ecs/detail/storage.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include <weft/containers/small_vector.hpp>
+
+namespace weft::detail {
+namespace {
+
+template <std::size_t Size>
+WEFT_ALWAYS_INLINE void copy_both_ends(std::byte* to, const std::byte* from, std::size_t size) noexcept {
+  std::memcpy(to, from, Size);
+  std::memcpy(to + size - Size, from + size - Size, Size);
+}
+
+/// Most components are a few words, for which calling memcpy costs more than the copy.
+WEFT_ALWAYS_INLINE void copy_cell(std::byte* to, const std::byte* from, std::size_t size) noexcept {
+  if (size - 8 <= 8) {
+    copy_both_ends<8>(to, from, size);
+  } else if (size - 4 < 4) {
+    copy_both_ends<4>(to, from, size);
+  } else if (size - 16 <= 16) {
+    copy_both_ends<16>(to, from, size);
+  } else if (size != 0) {
+    std::memcpy(to, from, size);
+  }
+}
+
+/// Moves a component, and when it last changed, to raw memory.
+template <bool Plain>
+WEFT_ALWAYS_INLINE void relocate(Row to, const Column& to_column, Row from,
+                                 const Column& from_column) noexcept {
+  if (!Plain && from_column.type->operations.relocate != nullptr) {
+    from_column.type->operations.relocate(to.cell(to_column), from.cell(from_column));
+  } else {
+    copy_cell(to.cell(to_column), from.cell(from_column), from_column.size);
+  }
+  if (!Plain && from_column.changes) {
+    to_column.changes->stamp(to.position(), to.position() + 1, from_column.changes->at(from.position()));
+  }
+}
+
+template <class T>
+void reserve_one_more(std::vector<T>& values) {
+  if (values.size() == values.capacity()) {
+    values.reserve(std::bit_ceil(values.size() + 1));
+  }
+}
+
+}  // namespace
+
+Storage::Storage(TypeContext& types) : types_{types} { find_or_add({}); }
+
+Storage::~Storage() {
+  for (const std::unique_ptr<Archetype>& archetype : archetypes_) {
+    for (const std::uint32_t index : archetype->chunks) {
+      const Chunk& chunk = chunks_[index];
+      for (std::uint32_t row = 0; !archetype->plain && row < chunk.size; ++row) {
+        for (const Column& column : archetype->columns) {
+          Row{&chunk, row}.destroy(column);
+        }
+      }
+      pool_.give_back(*archetype, chunk.data);
+    }
+  }
+}
+
+WEFT_ALWAYS_INLINE std::uint32_t Storage::chunk_with_room(Archetype& archetype) {
+  return archetype.is_full() ? add_chunk(archetype) : archetype.chunks.back();
+}
+
+/// The cells at `gap` are raw memory. The archetype's last row moves there.
+template <bool Plain>
+WEFT_ALWAYS_INLINE void Storage::close_gap(Location gap) noexcept {
+  const Row hole{&chunks_[gap.chunk()], gap.row()};
+  Archetype& archetype = *hole.chunk->archetype;
+  Chunk& last_chunk = chunks_[archetype.chunks.back()];
+  const Row last{&last_chunk, --last_chunk.size};
+  if (--archetype.size != hole.position()) {
+    const Entity moved = last_chunk.entities()[last.index];
+    hole.chunk->entities()[hole.index] = moved;
+    entities_.set_location(moved.index(), gap);
+    for (const Column& column : archetype.columns) {
+      relocate<Plain>(hole, column, last, column);
+    }
+  }
+  if (last.index == 0) [[unlikely]] {
+    drop_last_chunk(archetype);
+  }
+}
+
+Row Storage::create(Archetype& archetype) {
+  entities_.reserve(1);
+  const std::uint32_t index = chunk_with_room(archetype);
+  Chunk& chunk = chunks_[index];
+  const std::uint32_t row = chunk.size++;
+  ++archetype.size;
+  chunk.entities()[row] = entities_.add({index, row});
+  return {&chunk, row};
+}
+
+void Storage::create_many(Archetype& archetype, std::span<Entity> made, Fill fill) {
+  entities_.reserve(made.size());
+  for (std::size_t done = 0; done < made.size();) {
+    const std::uint32_t index = chunk_with_room(archetype);
+    Chunk& chunk = chunks_[index];
+    const Row first{&chunk, chunk.size};
+    const auto count = static_cast<std::uint32_t>(
+        std::min<std::size_t>(archetype.rows_per_chunk - chunk.size, made.size() - done));
+    entities_.add({index, first.index}, made.subspan(done, count));
+    std::ranges::copy(made.subspan(done, count), chunk.entities() + first.index);
+    fill(first, count, done);
+    for (const Column& column : archetype.columns) {
+      if (column.changes) {
+        column.changes->stamp(first.position(), first.position() + count, now());
+      }
+    }
+    chunk.size += count;
+    archetype.size += count;
+    done += count;
+  }
+}
+
+template <bool Plain>
+WEFT_ALWAYS_INLINE Row Storage::move_row(Entity entity, Archetype& to) {
+  const std::uint32_t index = chunk_with_room(to);
+  const Location old_location = entities_.location(entity.index());
+  const Row old_row{&chunks_[old_location.chunk()], old_location.row()};
+  const Row row{&chunks_[index], chunks_[index].size++};
+  ++to.size;
+  row.chunk->entities()[row.index] = entity;
+  entities_.set_location(entity.index(), {index, row.index});
+  for (const Column& old_column : old_row.archetype().columns) {
+    if (const Column* column = to.find(old_column.id)) {
+      relocate<Plain>(row, *column, old_row, old_column);
+    } else if (!Plain) {
+      old_row.destroy(old_column);
+    }
+  }
+  close_gap<Plain>(old_location);
+  return row;
+}
+
+Row Storage::move(Entity entity, Archetype& to) {
+  return row_of(entity).archetype().plain ? move_row<true>(entity, to) : move_row<false>(entity, to);
+}
+
+void Storage::destroy(Entity entity) noexcept {
+  const Location location = entities_.location(entity.index());
+  const Row row = row_of(entity);
+  entities_.remove(entity.index());
+  if (row.archetype().plain) {
+    close_gap<true>(location);
+    return;
+  }
+  for (const Column& column : row.archetype().columns) {
+    row.destroy(column);
+  }
+  close_gap<false>(location);
+}
+
+void Storage::track(TypeId type) {
+  for (const std::unique_ptr<Archetype>& archetype : archetypes_) {
+    for (Column& column : archetype->columns) {
+      if (column.id == type && !column.changes) {
+        start_log(*archetype, column);
+      }
+    }
+  }
+  tracked_.insert(type);
+}
+
+void Storage::start_log(Archetype& archetype, Column& column) const {
+  auto log = std::make_unique<ChangeLog>(archetype.rows_per_chunk);
+  log->make_room(archetype.chunks.size());
+  for (const std::uint32_t index : archetype.chunks) {
+    log->stamp(chunks_[index].first, chunks_[index].first + chunks_[index].size, now());
+  }
+  column.changes = std::move(log);
+  archetype.plain = false;
+}
+
+Archetype& Storage::add_edge(Archetype& from, TypeId type) {
+  SmallVector<const TypeInfo*, 16> types;
+  for (const Column& column : from.columns) {
+    if (column.id != type) {
+      types.push_back(column.type);
+    }
+  }
+  if (from.find(type) == nullptr) {
+    const TypeInfo& added = types_.info(type);
+    types.insert(std::ranges::lower_bound(types, added.hash, {}, &TypeInfo::hash), &added);
+  }
+  Archetype& to = find_or_add(types);
+  from.edges.try_emplace(type, &to);
+  to.edges.try_emplace(type, &from);
+  return to;
+}
+
+Archetype& Storage::find_or_add(std::span<const TypeInfo* const> types) {
+  std::u16string key;
+  for (const TypeInfo* type : types) {
+    key.push_back(static_cast<char16_t>(type->id));
+  }
+  if (const auto found = by_types_.find(key); found != by_types_.end()) {
+    return *found->second;
+  }
+  auto archetype = std::make_unique<Archetype>(types);
+  for (Column& column : archetype->columns) {
+    if (is_tracked(column.id)) {
+      start_log(*archetype, column);
+    }
+  }
+  reserve_one_more(archetypes_);
+  by_types_.try_emplace(std::move(key), archetype.get());
+  return *archetypes_.emplace_back(std::move(archetype));
+}
+
+/// Whatever can fail comes first.
+WEFT_NOINLINE std::uint32_t Storage::add_chunk(Archetype& archetype) {
+  reserve_one_more(archetype.chunks);
+  for (const Column& column : archetype.columns) {
+    if (column.changes) {
+      column.changes->make_room(archetype.chunks.size() + 1);
+    }
+  }
+  if (free_chunks_.empty()) {
+    check(chunks_.size() < Location::max_chunks, "a world holds fewer than 2^21 chunks of entities");
+    reserve_one_more(chunks_);
+    free_chunks_.reserve(chunks_.capacity());
+    free_chunks_.push_back(static_cast<std::uint32_t>(chunks_.size()));
+    chunks_.emplace_back();
+  }
+  const std::uint32_t index = free_chunks_.back();
+  chunks_[index] = {pool_.take(archetype), &archetype, 0, archetype.size};
+  free_chunks_.pop_back();
+  archetype.chunks.push_back(index);
+  return index;
+}
+
+WEFT_NOINLINE void Storage::drop_last_chunk(Archetype& archetype) noexcept {
+  const std::uint32_t index = archetype.chunks.back();
+  archetype.chunks.pop_back();
+  pool_.give_back(archetype, chunks_[index].data);
+  free_chunks_.push_back(index);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,129 @@
+#include <weft/ecs/type_name.hpp>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+namespace weft::detail {
+namespace {
+
+using Tokens = std::vector<std::string_view>;
+
+bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
+
+bool is_in_word(char c) noexcept {
+  return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' ||
+         static_cast<unsigned char>(c) >= 0x80;
+}
+
+bool is_one_of(std::string_view token, std::initializer_list<std::string_view> words) noexcept {
+  return std::ranges::find(words, token) != words.end();
+}
+
+Tokens tokens_of(std::string_view text) {
+  constexpr std::string_view clang_anonymous = "(anonymous namespace)";
+  Tokens tokens;
+  while (!text.empty()) {
+    std::size_t length = text.starts_with("::") ? 2 : 1;
+    if (text.starts_with(clang_anonymous)) {
+      length = clang_anonymous.size();
+      tokens.push_back(anonymous_namespace);
+    } else if (text.starts_with(anonymous_namespace)) {
+      length = anonymous_namespace.size();
+      tokens.push_back(anonymous_namespace);
+    } else if (is_in_word(text.front())) {
+      length = static_cast<std::size_t>(std::ranges::find_if_not(text, is_in_word) - text.begin());
+      const std::string_view word = text.substr(0, length);
+      tokens.push_back(is_digit(word.front()) ? word.substr(0, word.find_first_of("uUlL")) : word);
+    } else if (text.front() != ' ') {
+      tokens.push_back(text.substr(0, length));
+    }
+    text.remove_prefix(length);
+  }
+  return tokens;
+}
+
+/// g++ says "long unsigned int" where clang says "unsigned long".
+Tokens with_plain_integers(const Tokens& tokens) {
+  constexpr std::array<std::string_view, 6> in_order{"signed", "unsigned", "short", "long", "char", "int"};
+  const auto rank = [&](std::string_view word) { return std::ranges::find(in_order, word); };
+  const auto is_other = [&](std::string_view word) { return rank(word) == in_order.end(); };
+
+  Tokens result;
+  for (auto next = tokens.begin(); next != tokens.end();) {
+    Tokens words{next, is_other(*next) ? next + 1 : std::find_if(next, tokens.end(), is_other)};
+    next += std::ssize(words);
+    std::ranges::sort(words, {}, rank);
+    if (words.size() > 1 && words.back() == "int" && is_one_of(words[words.size() - 2], {"short", "long"})) {
+      words.pop_back();
+    }
+    result.insert(result.end(), words.begin(), words.end());
+  }
+  return result;
+}
+
+/// Drops the standard library's inline namespaces, and the function around a local type, which only g++
+/// prints.
+Tokens without_hidden_scopes(const Tokens& tokens) {
+  struct Name {
+    std::size_t start = 0;
+    bool is_function = false;
+  };
+  std::vector<Name> open(1);  // the name that is being read, at each depth of brackets
+  Tokens result;
+  for (const std::string_view token : tokens) {
+    if (token == "::" && open.back().is_function) {
+      result.resize(open.back().start);
+      open.back().is_function = false;
+      continue;
+    }
+    if (token == "::" && !result.empty() && is_one_of(result.back(), {"__cxx11", "__1", "_V2"})) {
+      result.pop_back();
+      continue;
+    }
+    const bool starts_name = open.back().start == result.size();
+    result.push_back(token);
+    if (token == "(" || token == "<") {
+      open.back().is_function |= token == "(" || starts_name;  // a lambda's scope is "<lambda()>"
+      open.push_back({result.size()});
+    } else if ((token == ")" || token == ">") && open.size() > 1) {
+      open.pop_back();
+    } else if (token == "," || (starts_name && is_one_of(token, {"const", "volatile"}))) {
+      open.back() = {result.size()};
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string normalised_name(std::string_view signature) {
+  constexpr std::string_view before_type = "T = ";
+  signature.remove_prefix(signature.find(before_type) + before_type.size());
+  signature.remove_suffix(1);
+
+  std::string name;
+  for (const std::string_view token : without_hidden_scopes(with_plain_integers(tokens_of(signature)))) {
+    if (!name.empty() && is_in_word(name.back()) && is_in_word(token.front())) {
+      name += ' ';
+    }
+    name += token;
+  }
+  return name;
+}
+
+std::string with_arguments(std::string name, std::initializer_list<std::string> arguments) {
+  int depth = 0;
+  do {
+    depth += static_cast<int>(name.back() == '>') - static_cast<int>(name.back() == '<');
+    name.pop_back();
+  } while (depth != 0 && !name.empty());
+
+  name += '<';
+  for (const std::string& argument : arguments) {
+    name += &argument == arguments.begin() ? argument : "," + argument;
+  }
+  return name + '>';
+}
+
+}  // namespace weft::detail
