@@ -95,7 +95,8 @@ class SegmentedSlots {
     return (first_length << number) - first_length;
   }
   static constexpr std::size_t segment_of(std::size_t index) noexcept {
-    return static_cast<std::size_t>(std::countl_zero(first_length) - std::countl_zero(index + first_length));
+    // Dividing first keeps the sum from wrapping to zero, a case that g++ would test for and warn of.
+    return static_cast<std::size_t>(63 - std::countl_zero(index / first_length + 1));
   }
 
   Slot* segment(std::size_t number) const noexcept {
