@@ -29,7 +29,7 @@ std::string dot_string(std::string_view text) {
   std::string result = "\"";
   for (const char c : text) {
     if (c == '&' || static_cast<unsigned char>(c) < ' ') {
-      result += "&#" + std::to_string(c) + ';';
+      result.append("&#").append(std::to_string(c)).append(";");
     } else {
       result += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
     }
@@ -194,7 +194,7 @@ Result<std::string> SystemGraph::why(std::string_view system, std::string_view o
 }
 
 std::string SystemGraph::to_dot() const {
-  const auto node = [](std::size_t system) { return "s" + std::to_string(system); };
+  const auto node = [](std::size_t system) { return 's' + std::to_string(system); };
   std::string dot = "digraph schedule {\n";
   for (const std::size_t system : order_) {
     dot += "  " + node(system) + " [label=" + dot_string(name_of(system)) +

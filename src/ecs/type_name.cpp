@@ -121,7 +121,7 @@ std::string with_arguments(std::string name, std::initializer_list<std::string> 
 
   name += '<';
   for (const std::string& argument : arguments) {
-    name += &argument == arguments.begin() ? argument : "," + argument;
+    name += &argument == arguments.begin() ? argument : ',' + argument;
   }
   return name + '>';
 }
