@@ -63,6 +63,10 @@ void BlockList::give(const Run& run, Evicted& evicted) noexcept {
   mark(run, false);
   block.free_pages += run.pages;
   used_ -= run.pages;
+  evict_if_empty_overflow(block, evicted);
+}
+
+void BlockList::evict_if_empty_overflow(const Block& block, Evicted& evicted) noexcept {
   if (!block.is_overflow || !is_empty(block)) {
     return;
   }
@@ -108,11 +112,14 @@ void BlockList::evict_empty_blocks(std::size_t pages, Evicted& evicted) noexcept
   }
 }
 
-void BlockList::add(std::unique_ptr<PageBlock> memory, std::size_t pages, std::uint32_t type) {
+const BlockList::Block& BlockList::add(std::unique_ptr<PageBlock> memory, std::size_t pages,
+                                       std::uint32_t type) {
   const bool is_overflow = kept_ + pages > budget_;
   const auto position = is_overflow ? blocks_.end() : std::ranges::find(blocks_, true, &Block::is_overflow);
-  blocks_.emplace(position, std::move(memory), pages, type)->is_overflow = is_overflow;
+  Block& block = *blocks_.emplace(position, std::move(memory), pages, type);
+  block.is_overflow = is_overflow;
   (is_overflow ? overflow_ : kept_) += pages;
+  return block;
 }
 
 }  // namespace weft::detail

@@ -51,7 +51,10 @@ class BlockList {
 
   /// How large a block to add() for a run of `pages`. Nothing, with nothing evicted, if the cap forbids it.
   std::optional<std::size_t> plan_growth(std::size_t pages, Growth growth, Evicted& evicted) noexcept;
-  void add(std::unique_ptr<PageBlock> memory, std::size_t pages, std::uint32_t type);
+
+  /// Follow it with take() and evict_if_empty_overflow(), since pages may have come free since the plan.
+  const Block& add(std::unique_ptr<PageBlock> memory, std::size_t pages, std::uint32_t type);
+  void evict_if_empty_overflow(const Block& block, Evicted& evicted) noexcept;
 
   PageLimits limits() const noexcept { return {budget_ * page_size, hard_cap_ * page_size}; }
   PoolUsage usage() const noexcept {

@@ -57,8 +57,8 @@ Result<Slice> PageTable::grow_and_take(MemoryTag tag, const PageRequest& request
   for (auto growth = BlockList::Growth::ample;; growth = BlockList::Growth::frugal) {
     BlockList::Evicted evicted;
     auto locked = lock();
-    if (const std::optional<Slice> slice = try_take(tag, request)) {
-      return *slice;
+    if (const std::optional<Slice> freed_meanwhile = try_take(tag, request)) {
+      return *freed_meanwhile;
     }
     const std::optional<std::size_t> pages = blocks_.plan_growth(pages_for(request), growth, evicted);
     if (!pages) {
@@ -68,10 +68,12 @@ Result<Slice> PageTable::grow_and_take(MemoryTag tag, const PageRequest& request
     evicted.clear();
     Result<std::unique_ptr<PageBlock>> block = source_->make_block(*pages * page_size, request.type);
     locked.lock();
-    if (block) {
-      blocks_.add(*std::move(block), *pages, request.type);
+    const BlockList::Block* added = block ? &blocks_.add(*std::move(block), *pages, request.type) : nullptr;
+    const std::optional<Slice> slice = try_take(tag, request);
+    if (added != nullptr) {
+      blocks_.evict_if_empty_overflow(*added, evicted);
     }
-    if (const std::optional<Slice> slice = try_take(tag, request)) {
+    if (slice) {
       return *slice;
     }
     if (growth == BlockList::Growth::frugal) {

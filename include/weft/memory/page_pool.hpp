@@ -19,7 +19,7 @@ inline constexpr std::size_t page_size = std::size_t{2} << 20U;
 /// In bytes, rounded down to whole pages. Nothing is taken from the system before it is needed.
 struct PageLimits {
   /// Up to here, memory that has been taken stays in the pool for the next tag. Above lies the overflow tier,
-  /// whose memory goes back to the system as soon as it is released.
+  /// whose memory goes back to the system block by block, as soon as no tag owns a page of one.
   std::size_t budget = std::size_t{64} << 20U;
 
   /// The pool never holds more, whatever the budget: the allocation fails instead.

@@ -38,12 +38,10 @@ class HostPages final : public PagePool {
                                                    HostAccess access = HostAccess::upload);
 
   /// Shaders of any stage can read a slice without a descriptor being written for it:
-  ///   binding 0, a storage buffer: the whole buffer, up to `maxStorageBufferRange`. Index it from the
-  ///   slice's
-  ///     offset, which you pass as a push constant or a first instance.
-  ///   binding 1, a dynamic uniform buffer: bind the set with the slice's offset as its one dynamic offset,
-  ///   or
-  ///     with 0 if the shader has no use for it.
+  /// - Binding 0 is a storage buffer: the whole buffer, up to `maxStorageBufferRange`. Index it from the
+  ///   slice's offset, which you pass as a push constant or a first instance.
+  /// - Binding 1 is a dynamic uniform buffer: bind the set with the slice's offset as its one dynamic offset,
+  ///   or with 0 if the shader has no use for it.
   VkDescriptorSetLayout set_layout() const noexcept;
 
   /// Lets the GPU see what the CPU has written under `tag`: call it before the submit. Where the memory is
