@@ -269,7 +269,7 @@ void push_and_remove_at_once() {
   for (const T& left : vector) {
     all.push_back(left.value());
   }
-  std::sort(all.begin(), all.end());
+  std::ranges::sort(all);
   std::vector<int> pushed(threads * each);
   std::iota(pushed.begin(), pushed.end(), 0);
   EXPECT_EQ(all, pushed);

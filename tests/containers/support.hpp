@@ -42,7 +42,10 @@ inline int fuse = -1;
 
 inline void burn_fuse() {
 #if WEFT_EXCEPTIONS
-  if (fuse >= 0 && fuse-- == 0) {
+  if (fuse < 0) {  // and so writes nothing in the tests with threads
+    return;
+  }
+  if (fuse-- == 0) {
     throw std::runtime_error{"the fuse blew"};
   }
 #endif

@@ -90,12 +90,14 @@ class FlatMap : public detail::FlatTable<detail::FlatMapPolicy<Key, T>, Hash, Eq
   template <class K, class... Args>
     requires is_key<K>
   std::pair<iterator, bool> try_emplace(K&& key, Args&&... args) {
+    // NOLINTNEXTLINE(bugprone-use-after-move): the tuple holds a reference, used after the search
     return this->find_or_add(key, std::piecewise_construct, std::forward_as_tuple(std::forward<K>(key)),
                              std::forward_as_tuple(std::forward<Args>(args)...));
   }
 
   template <class... Args>
   std::pair<iterator, bool> try_emplace(Key&& key, Args&&... args) {
+    // NOLINTNEXTLINE(bugprone-use-after-move): the tuple holds a reference, used after the search
     return this->find_or_add(key, std::piecewise_construct, std::forward_as_tuple(std::move(key)),
                              std::forward_as_tuple(std::forward<Args>(args)...));
   }

@@ -14,6 +14,7 @@ struct FlatSetPolicy {
   using Exposed = const K;
   using Loose = K;
 
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the table passes no temporary
   static const K& key(const K& element) noexcept { return element; }
   static K&& moved(K& value) noexcept { return std::move(value); }
   static constexpr bool moves_safely() noexcept { return std::is_nothrow_move_constructible_v<K>; }

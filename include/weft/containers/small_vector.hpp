@@ -330,7 +330,7 @@ class SmallVector {
   }
 
   template <class Iterator>
-  void append(Iterator first, Iterator last) {
+  void append(Iterator first, const Iterator& last) {
     if constexpr (std::forward_iterator<Iterator> || std::sized_sentinel_for<Iterator, Iterator>) {
       const auto count = static_cast<size_type>(std::ranges::distance(first, last));
       extend(count, [&](T* to) { std::uninitialized_copy(first, last, to); });

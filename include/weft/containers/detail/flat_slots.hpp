@@ -177,7 +177,7 @@ class FlatSlots {
       fresh.fill_from(*this, hash_of, [](Value& value) -> decltype(auto) { return Policy::moved(value); });
       drop_moved_keys.dismiss();
     } else {
-      fresh.fill_from(*this, hash_of, [](const Value& value) -> const Value& { return value; });
+      fresh.fill_from(*this, hash_of, [](Value& value) -> const Value& { return value; });
     }
     swap(fresh);
   }
