@@ -247,6 +247,23 @@ double sorted_loop() {
   return time;
 }
 
+/// Reads a pose and writes a matrix for each node, with no arithmetic: what the memory allows.
+double stream_on_two_workers() {
+  const std::vector<weft::Pose> poses(node_count);
+  std::vector<glm::mat4> worlds(node_count);
+  weft::Scheduler scheduler{{.workers = 2}};
+  const auto stream = [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node) {
+      const glm::vec4 column{poses[node].position, 1};
+      worlds[node] = {column, column, column, column};
+    }
+  };
+  const double time = scheduler.run(
+      [&] { return median_time(scene_rounds, [&] { weft::parallel_for(node_count, stream); }); });
+  verify(worlds.back()[3].w == 1, "every matrix is written");
+  return time / 1e6;
+}
+
 double resident_bytes() {
   std::size_t pages = 0;
   verify(static_cast<bool>(std::ifstream{"/proc/self/statm"} >> pages >> pages), "memory use can be read");
@@ -294,6 +311,13 @@ std::vector<Row> rows() {
        {with_graph(1, full)},
        Goal::times_as_fast,
        1.5},
+      {"`update()`, 1M nodes all moved, 2 workers, against memory",
+       "ms",
+       with_graph(2, full),
+       "a loop that only reads poses and writes matrices",
+       {stream_on_two_workers},
+       Goal::within_times,
+       1},
       share_of_full_update(
           "`update()`, 10,000 leaves moved", 1, [](WeftScene& scene) { return scene.move_leaves(10'000); },
           10),

@@ -19,6 +19,8 @@ struct ComposeBatch {
   const std::uint32_t* parents;
   const glm::mat4* parent_worlds;
   glm::mat4* worlds;
+  /// Whether each slot is one more than the last, so that addresses need not be worked out one by one.
+  bool consecutive = false;
 };
 
 /// Every version does the same arithmetic in the same order, and so gives the same bits.

@@ -24,16 +24,15 @@ class ComposeKernel {
  public:
   static void run(const ComposeBatch& shared) noexcept {
     const ComposeBatch batch = shared;  // a copy, which the stores to matrices cannot alias
+    if (batch.consecutive) {
+      run_consecutive(batch);
+      return;
+    }
     for (std::size_t i = 0; i < batch.count; i += Simd::width) {
-      const std::uint32_t* slots = batch.slots + i;
       if (i + lookahead < batch.count) {
-        prefetch(batch, slots + lookahead);
+        prefetch(batch, batch.slots + i + lookahead);
       }
-      const Basis basis = local_basis(batch.poses, slots);
-      multiply<0>(batch, slots, basis);
-      multiply<1>(batch, slots, basis);
-      multiply<2>(batch, slots, basis);
-      multiply<3>(batch, slots, basis);
+      step(batch, batch.slots + i);
     }
   }
 
@@ -62,6 +61,48 @@ class ComposeKernel {
   /// Sparse changes, and rows whose order has been stirred by edits, defeat the CPU's own prefetching.
   static constexpr std::size_t lookahead = 2 * compose_width;
 
+  /// How many nodes ahead a consecutive batch fetches. That runs on into the next batch, or past the row's
+  /// end.
+  static constexpr std::size_t stream_lookahead = 32;
+
+  /// Stands in for a list of slots.
+  struct Consecutive {
+    std::size_t first;
+
+    WEFT_ALWAYS_INLINE std::size_t operator[](std::size_t i) const noexcept { return first + i; }
+  };
+
+  WEFT_ALWAYS_INLINE static void run_consecutive(const ComposeBatch& batch) noexcept {
+    const std::size_t end = batch.slots[0] + batch.count;
+    for (std::size_t slot = batch.slots[0]; slot < end; slot += Simd::width) {
+      prefetch_stream(batch.poses + slot);
+      prefetch_stream(batch.worlds + slot);
+      if (slot + lookahead < end) {
+        for (std::size_t i = 0; i < Simd::width; ++i) {
+          detail::prefetch(&batch.parent_worlds[batch.parents[slot + lookahead + i]]);
+        }
+      }
+      step(batch, Consecutive{slot});
+    }
+  }
+
+  template <class T>
+  WEFT_ALWAYS_INLINE static void prefetch_stream(const T* current) noexcept {
+    const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(current) + stream_lookahead * sizeof(T);
+    for (std::size_t offset = 0; offset < Simd::width * sizeof(T); offset += cache_line) {
+      detail::prefetch(reinterpret_cast<const void*>(ahead + offset));  // NOLINT(performance-no-int-to-ptr)
+    }
+  }
+
+  template <class Slots>
+  WEFT_ALWAYS_INLINE static void step(const ComposeBatch& batch, Slots slots) noexcept {
+    const Basis basis = local_basis(batch.poses, slots);
+    multiply<0>(batch, slots, basis);
+    multiply<1>(batch, slots, basis);
+    multiply<2>(batch, slots, basis);
+    multiply<3>(batch, slots, basis);
+  }
+
   WEFT_ALWAYS_INLINE static void prefetch(const ComposeBatch& batch, const std::uint32_t* slots) noexcept {
     for (std::size_t i = 0; i < Simd::width; ++i) {
       detail::prefetch(&batch.poses[slots[i]]);
@@ -82,8 +123,8 @@ class ComposeKernel {
   }
 
   /// The same quad of each node's pose, turned so that each node has a lane.
-  WEFT_ALWAYS_INLINE static Vector4 load_lanes(const Pose* poses, const std::uint32_t* slots,
-                                               std::size_t quad) noexcept {
+  template <class Slots>
+  WEFT_ALWAYS_INLINE static Vector4 load_lanes(const Pose* poses, Slots slots, std::size_t quad) noexcept {
     const Vector a = load(poses[slots[0]], poses[slots[high]], quad);
     const Vector b = load(poses[slots[1]], poses[slots[high + 1]], quad);
     const Vector c = load(poses[slots[2]], poses[slots[high + 2]], quad);
@@ -97,7 +138,8 @@ class ComposeKernel {
         Simd::template shuffle<0, 2, 0, 2>(ab_zw, cd_zw), Simd::template shuffle<1, 3, 1, 3>(ab_zw, cd_zw)};
   }
 
-  WEFT_ALWAYS_INLINE static Basis local_basis(const Pose* poses, const std::uint32_t* slots) noexcept {
+  template <class Slots>
+  WEFT_ALWAYS_INLINE static Basis local_basis(const Pose* poses, Slots slots) noexcept {
     const auto [x, y, z, w] = load_lanes(poses, slots, rotation_quad);
     const auto [not_scale, sx, sy, sz] = load_lanes(poses, slots, scale_quad);
     const Vector x2 = x + x;
@@ -114,11 +156,11 @@ class ComposeKernel {
            parent.z * splat<Lane>(column.z);
   }
 
-  template <int Lane>
-  WEFT_ALWAYS_INLINE static void multiply(const ComposeBatch& batch, const std::uint32_t* slots,
+  template <int Lane, class Slots>
+  WEFT_ALWAYS_INLINE static void multiply(const ComposeBatch& batch, Slots slots,
                                           const Basis& basis) noexcept {
-    const std::uint32_t first = slots[Lane];
-    const std::uint32_t last = slots[high + Lane];
+    const std::size_t first = slots[Lane];
+    const std::size_t last = slots[high + Lane];
     const glm::mat4& first_parent = batch.parent_worlds[batch.parents[first]];
     const glm::mat4& last_parent = batch.parent_worlds[batch.parents[last]];
     const Vector3 parent{load(first_parent, last_parent, 0), load(first_parent, last_parent, 4),

@@ -108,23 +108,29 @@ std::span<Node* const> Hierarchy::relink() {
       });
 
   for_each_fetched(
-      unsettled_,
+      unsettled_, [&](const Node* node) { prefetch(node); },
       [&](const Node* node) {
         nodes_.prefetch(node->back);
         nodes_.prefetch(node->next_sibling);
+      },
+      [&](Node* node) { unlink(*node); });
+
+  for_each_fetched(
+      unsettled_, [&](const Node* node) { nodes_.prefetch(decided_parent(*node)); },
+      [&](const Node* node) {
         if (const Node* parent = parent_of(*node)) {
           nodes_.prefetch(parent->first_child);
         }
       },
       [&](Node* node) {
-        unlink(*node);
         if (Node* parent = parent_of(*node)) {
           link(*node, *parent);
         }
       });
 
   for_each_fetched(
-      unsettled_, [&](const Node* node) { nodes_.prefetch(node->first_child); },
+      unsettled_, [&](const Node* node) { prefetch(node); },
+      [&](const Node* node) { nodes_.prefetch(node->first_child); },
       [&](Node* node) {
         const bool orphans = is_dropped(*node);
         if (orphans) {

@@ -75,6 +75,12 @@ std::size_t for_each_dirty_batch(const PackedRow& row, std::size_t begin, std::s
   return total;
 }
 
+bool are_consecutive(std::span<const std::uint32_t> batch) noexcept {
+  // The slots rise, but for the padding at the end.
+  return !batch.empty() && batch.back() - batch.front() == batch.size() - 1 &&
+         batch.back() != batch[batch.size() - 2];
+}
+
 void inherit_flags(PackedRow& row, std::size_t block, const PackedRow& above, Inherited inherited) {
   const std::size_t first = block * Block::size;
   const std::size_t last = end_of(row, block);
@@ -99,7 +105,13 @@ std::size_t recompute(PackedRow& row, const PackedRow* above, Inherited inherite
   const glm::mat4 identity{1};  // the parent of every root
   const glm::mat4* parent_worlds = above ? above->worlds : &identity;
   const auto compose = [&, stamp = static_cast<Stamp>(pass.update)](std::span<const std::uint32_t> slots) {
-    pass.compose({slots.data(), slots.size(), row.poses, row.parents, parent_worlds, row.worlds});
+    const bool consecutive = are_consecutive(slots);
+    pass.compose(
+        {slots.data(), slots.size(), row.poses, row.parents, parent_worlds, row.worlds, consecutive});
+    if (consecutive) {
+      std::fill_n(row.stamps + slots.front(), slots.size(), stamp);
+      return;
+    }
     for (const std::uint32_t slot : slots) {
       row.stamps[slot] = stamp;
     }

@@ -37,16 +37,20 @@ void Rows::plan_depths(Hierarchy& hierarchy) {
   const std::span<Node* const> unsettled = hierarchy.relink();
   plans_.make_room(unsettled.size());
   // Start from the nodes whose depth is known: roots, and children of nodes that stay where they are.
-  for (Node* node : unsettled) {
-    const Node* parent = hierarchy.parent_of(*node);
-    if (Hierarchy::is_dropped(*node)) {
-      vacate(*node);
-    } else if (!parent || parent->unsettled == 0) {
-      plans_.push_back({node, parent, parent ? parent->row->depth + 1 : 0});
-    }
-  }
   for_each_fetched(
-      plans_, [&](const Plan& plan) { hierarchy.nodes().prefetch(plan.node->first_child); },
+      unsettled, [&](const Node* node) { prefetch(node); },
+      [&](const Node* node) { prefetch(hierarchy.parent_of(*node)); },
+      [&](Node* node) {
+        const Node* parent = hierarchy.parent_of(*node);
+        if (Hierarchy::is_dropped(*node)) {
+          vacate(*node);
+        } else if (!parent || parent->unsettled == 0) {
+          plans_.push_back({node, parent, parent ? parent->row->depth + 1 : 0});
+        }
+      });
+  for_each_fetched(
+      plans_, [&](const Plan& plan) { prefetch(plan.node); },
+      [&](const Plan& plan) { hierarchy.nodes().prefetch(plan.node->first_child); },
       [&](const Plan plan) {
         hierarchy.for_each_child(*plan.node,
                                  [&](Node& child) { plans_.push_back({&child, plan.node, plan.depth + 1}); });
@@ -55,13 +59,14 @@ void Rows::plan_depths(Hierarchy& hierarchy) {
 
 void Rows::lift_movers(NodeTable& nodes) {
   for_each_fetched(
-      plans_,
+      plans_, [&](const Plan& plan) { prefetch(plan.node); },
       [&](const Plan& plan) {
         if (const Node& node = *plan.node; node.row->depth != plan.depth) {
           prefetch(&node.row->poses[node.slot].position);
           prefetch(&node.row->poses[node.slot].scale.z);
           if (!Nursery::holds(node)) {
             prefetch(&(*this)[node.row->depth].ids[node.slot]);
+            prefetch(&node.row->dirty[node.slot]);
           }
         }
       },
@@ -144,7 +149,16 @@ void Rows::close_holes(Level& level, const Hierarchy& hierarchy) {
 
 void Rows::link_to_parents() {
   for_each_fetched(
-      plans_, [&](const Plan& plan) { prefetch(&(*this)[plan.depth].parents[plan.node->slot]); },
+      plans_,
+      [&](const Plan& plan) {
+        prefetch(plan.node);
+        prefetch(plan.parent);
+      },
+      [&](const Plan& plan) {
+        const PackedRow& row = (*this)[plan.depth];
+        prefetch(&row.parents[plan.node->slot]);
+        prefetch(&row.dirty[plan.node->slot]);
+      },
       [&](const Plan& plan) {
         PackedRow& row = (*this)[plan.depth];
         row.parents[plan.node->slot] = plan.parent ? plan.parent->slot : 0;

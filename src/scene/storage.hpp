@@ -83,18 +83,36 @@ class Scratch : public std::vector<T, StorageAllocator<T>> {
   std::size_t last_size_ = 0;
 };
 
+inline constexpr std::size_t fetch_lookahead = 16;
+
 /// Calls `visit` on each element of `list`, which may grow meanwhile, and `fetch` on it some turns earlier.
 /// Edits are scattered, and so this overlaps cache misses that would otherwise come one after another.
 template <class List, class Fetch, class Visit>
 void for_each_fetched(List& list, Fetch fetch, Visit visit) {
-  constexpr std::size_t lookahead = 16;
   std::size_t fetched = 0;
   for (std::size_t i = 0; i < list.size(); ++i) {
-    for (const std::size_t end = std::min(i + lookahead, list.size()); fetched < end; ++fetched) {
+    for (const std::size_t end = std::min(i + fetch_lookahead, list.size()); fetched < end; ++fetched) {
       fetch(list[fetched]);
     }
     visit(list[i]);
   }
+}
+
+/// The same in two stages, where `fetch_links` has to read what `fetch` asked for.
+template <class List, class Fetch, class FetchLinks, class Visit>
+void for_each_fetched(List& list, Fetch fetch, FetchLinks fetch_links, Visit visit) {
+  std::size_t fetched = 0;
+  std::size_t linked = 0;
+  for_each_fetched(
+      list,
+      [&](const auto& element) {
+        for (const std::size_t end = std::min(++linked + fetch_lookahead, list.size()); fetched < end;
+             ++fetched) {
+          fetch(list[fetched]);
+        }
+        fetch_links(element);
+      },
+      visit);
 }
 
 }  // namespace weft::detail
