@@ -51,7 +51,8 @@ inline bool may_suspend(const ThreadState& thread, const JobContext& job) noexce
 /// For every build, where the caller is about to park or block.
 inline void check_may_suspend(const ThreadState& thread,
                               SourceLocation where = SourceLocation::here()) noexcept {
-  check(thread.spin_locks_held == 0, "nothing may wait or suspend while it holds a SpinLock", where);
+  check(thread.spin_locks_held == 0, "nothing may wait or suspend while it holds a SpinLock or an EditScope",
+        where);
   check(thread.job == nullptr || job_on(thread)->recording_scopes == 0,
         "a job may not wait or suspend inside a RecordingScope", where);
 }

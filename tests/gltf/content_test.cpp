@@ -5,6 +5,8 @@
 #include <random>
 #include <tuple>
 
+#include <weft/scene.hpp>
+
 #include "gltf/test_file.hpp"
 
 namespace weft::gltf::test {
@@ -86,6 +88,24 @@ TEST(GltfScenes, AFileWithNoneGetsOneOfAllItsRoots) {
   const Asset asset = loaded(TestFile{}.set("/nodes", R"([{}, {"children": [0]}, {}])").load());
   ASSERT_EQ(asset.scenes.size(), 1);
   EXPECT_EQ(asset.scenes[0].roots, (Indices{1, 2}));
+}
+
+TEST(GltfScenes, APrefabHasTheScenesNodesByTheirIndexInTheFileAndByName) {
+  const Asset asset =
+      loaded(TestFile{}
+                 .set("/nodes", R"([{"name": "gun", "translation": [0, 1, 0]}, {"name": "spare"},
+                                                    {"children": [0], "translation": [5, 0, 0]}])")
+                 .set("/scenes", R"([{"nodes": [2]}])")
+                 .load());
+  SceneGraph graph;
+  const PrefabInstance tank = graph.instantiate(*make_prefab(asset, asset.scenes.at(0)));
+  graph.update();
+  ASSERT_EQ(tank.find("gun"), tank.nodes().data());
+  EXPECT_EQ(tank.nodes()[0].world_position(), glm::vec3(5, 1, 0));
+  EXPECT_FALSE(tank.nodes()[1] || tank.find("spare"));
+
+  const Asset animated = loaded(TestFile::everything().load());
+  EXPECT_EQ(make_prefab(animated, animated.scenes.at(0))->clips().size(), 1);
 }
 
 TEST(GltfSkins, HaveAMatrixForEachJointIdentityIfTheFileHasNone) {

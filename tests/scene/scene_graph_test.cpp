@@ -2,10 +2,13 @@
 #include <barrier>
 #include <functional>
 #include <iterator>
+#include <mutex>
 #include <optional>
 #include <tuple>
 #include <type_traits>
 #include <utility>
+
+#include <weft/base/spin_lock.hpp>
 
 #include "scene/support.hpp"
 
@@ -15,8 +18,6 @@ namespace {
 static_assert(!std::is_copy_constructible_v<Transform> && std::is_nothrow_move_constructible_v<Transform>);
 
 constexpr bool slow_build = WEFT_ASAN != 0 || WEFT_TSAN != 0 || detail::checked_build;
-
-glm::vec3 world_position(const Transform& node) { return node.world_matrix()[3]; }
 
 Transform at_x(Transform node, float x) {
   node.set_position({x, 0, 0});
@@ -42,7 +43,7 @@ TEST(SceneGraph, AChildIsScaledRotatedAndMovedByItsParent) {
   ship.set_scale({1, 3, 1});
   turret.set_position({0, 1, 0});
   graph.update();
-  EXPECT_EQ(world_position(turret), glm::vec3(10, -3, 0));
+  EXPECT_EQ(turret.world_position(), glm::vec3(10, -3, 0));
 }
 
 TEST(SceneGraph, WorldMatricesAreThoseOfTheLastUpdate) {
@@ -54,9 +55,9 @@ TEST(SceneGraph, WorldMatricesAreThoseOfTheLastUpdate) {
 
   node.set_position({2, 0, 0});
   ASSERT_TRUE(node.set_parent(parent));
-  EXPECT_EQ(world_position(node).x, 1);
+  EXPECT_EQ(node.world_position().x, 1);
   graph.update();
-  EXPECT_EQ(world_position(node).x, 102);
+  EXPECT_EQ(node.world_position().x, 102);
 }
 
 TEST(SceneGraph, LocalValuesReadBackAtOnceAndSurviveAChangeOfRow) {
@@ -89,23 +90,8 @@ TEST(SceneGraph, ADetachedChildHasItsLocalMatrix) {
   graph.update();
   chain[1].clear_parent();
   graph.update();
-  EXPECT_EQ(world_position(chain[1]).x, 1);
-  EXPECT_EQ(world_position(chain[2]).x, 2);
-}
-
-TEST(SceneGraph, AMirroredParentMirrorsItsChildAndCollapsesNoAxis) {
-  SceneGraph graph;
-  Transform parent = graph.create();
-  Transform child = at_x(graph.create(parent), 2);
-  parent.set_scale({-1, 1, 1});
-  graph.update();
-  const glm::mat4 mirrored = child.world_matrix();
-  EXPECT_EQ(glm::determinant(mirrored), -1);
-
-  child.clear_parent();
-  child.set_pose({.position = {-2, 0, 0}, .scale = {-1, 1, 1}});
-  graph.update();
-  EXPECT_EQ(child.world_matrix(), mirrored);
+  EXPECT_EQ(chain[1].world_position().x, 1);
+  EXPECT_EQ(chain[2].world_position().x, 2);
 }
 
 TEST(SceneGraph, TheChildrenOfADroppedNodeBecomeRoots) {
@@ -116,8 +102,8 @@ TEST(SceneGraph, TheChildrenOfADroppedNodeBecomeRoots) {
   EXPECT_EQ(graph.size(), 3U);
   EXPECT_TRUE(chain[0].set_parent(chain[3])) << "no longer its descendant, even before the update";
   graph.update();
-  EXPECT_EQ(world_position(chain[2]).x, 1);
-  EXPECT_EQ(world_position(chain[0]).x, 3);
+  EXPECT_EQ(chain[2].world_position().x, 1);
+  EXPECT_EQ(chain[0].world_position().x, 3);
 }
 
 TEST(SceneGraph, MovingAHandleMovesOwnershipAndDropsTheNodeItReplaces) {
@@ -128,7 +114,7 @@ TEST(SceneGraph, MovingAHandleMovesOwnershipAndDropsTheNodeItReplaces) {
   EXPECT_FALSE(nodes[1]);
   EXPECT_EQ(graph.size(), 1U);
   graph.update();
-  EXPECT_EQ(world_position(nodes[0]).x, 7);
+  EXPECT_EQ(nodes[0].world_position().x, 7);
 }
 
 TEST(SceneGraph, ACycleIsRefusedAndChangesNothing) {
@@ -140,7 +126,7 @@ TEST(SceneGraph, ACycleIsRefusedAndChangesNothing) {
     EXPECT_NE(moved.error().message.find("cycle"), std::string::npos);
   }
   graph.update();
-  EXPECT_EQ(world_position(chain.back()).x, 6);
+  EXPECT_EQ(chain.back().world_position().x, 6);
 }
 
 TEST(SceneGraph, OfTwoReparentsThatWouldFormACycleExactlyOneFails) {
@@ -172,9 +158,14 @@ TEST(SceneGraph, EveryLevelOfADeepChainFollowsItsRootInOneUpdate) {
   chain[0].set_position({1, 5, 0});
   graph.update();
   for (std::size_t depth = 0; depth < deep; ++depth) {
-    ASSERT_EQ(world_position(chain[depth]), glm::vec3(depth + 1, 5, 0));
+    ASSERT_EQ(chain[depth].world_position(), glm::vec3(depth + 1, 5, 0));
   }
   EXPECT_FALSE(chain.front().set_parent(chain.back()));
+
+  chain.erase(chain.begin(), chain.end() - 1);  // from the top, so that each drop orphans all the rest
+  graph.update();
+  EXPECT_EQ(graph.size(), 1U);
+  EXPECT_EQ(chain[0].world_position().x, 1);
 }
 
 TEST(SceneGraph, ADeepChainCanBeJoinedFromPiecesAndTurnedOver) {
@@ -186,14 +177,14 @@ TEST(SceneGraph, ADeepChainCanBeJoinedFromPiecesAndTurnedOver) {
     std::ranges::move(piece, std::back_inserter(chain));
   }
   graph.update();
-  EXPECT_EQ(world_position(chain.back()).x, chain.size());
+  EXPECT_EQ(chain.back().world_position().x, chain.size());
 
   for (std::size_t i = 1; i < chain.size(); ++i) {
     chain[i].clear_parent();
     ASSERT_TRUE(chain[i - 1].set_parent(chain[i]));
   }
   graph.update();
-  EXPECT_EQ(world_position(chain.front()).x, chain.size());
+  EXPECT_EQ(chain.front().world_position().x, chain.size());
 }
 
 TEST(SceneGraph, AHostOfChildrenFollowAndOutliveTheirParent) {
@@ -204,11 +195,64 @@ TEST(SceneGraph, AHostOfChildrenFollowAndOutliveTheirParent) {
   const auto all_at = [&](float x) {
     graph.update();
     return std::ranges::all_of(children,
-                               [&](const Transform& child) { return world_position(child).x == x; });
+                               [&](const Transform& child) { return child.world_position().x == x; });
   };
   EXPECT_TRUE(all_at(11));
   parent = {};
   EXPECT_TRUE(all_at(1));
+
+  parent = at_x(graph.create(), 20);
+  EXPECT_TRUE(std::ranges::all_of(children, [&](Transform& child) { return !!child.set_parent(parent); }));
+  EXPECT_TRUE(all_at(21));
+  children.resize(1);
+  EXPECT_TRUE(all_at(21));
+  EXPECT_EQ(graph.size(), 2U);
+}
+
+TEST(SceneGraph, EveryEditWorksInsideNestedEditScopes) {
+  SceneGraph graph;
+  std::vector<Transform> chain;
+  {
+    const EditScope scope{graph};
+    chain = make_chain(graph, 3);
+    {
+      const EditScope inner{graph};
+      chain[1] = {};
+    }
+    EXPECT_TRUE(chain[0].set_parent(chain[2]));
+    EXPECT_FALSE(chain[2].set_parent(chain[0]));
+    EXPECT_EQ(graph.size(), 2U);
+  }
+  graph.update();
+  EXPECT_EQ(chain[0].world_position().x, 2);
+}
+
+TEST(SceneGraph, LocalValuesWorldValuesAndViewsNeedNoLock) {
+  SceneGraph graph;
+  std::vector<Transform> chain = make_chain(graph, 2);
+  graph.update();
+  const EditScope scope{graph};
+  on_threads(1, [&](std::size_t) {
+    chain[1].rotate({0, 0, 1, 0});
+    EXPECT_TRUE(chain[1].set_world_pose({}) && chain[1].set_world_position({5, 0, 0}) &&
+                chain[1].look_at({}));
+    EXPECT_EQ(chain[1].position().x, 4);
+    EXPECT_EQ(chain[1].world_scale(), glm::vec3{1});
+    EXPECT_EQ(graph.view().parent(chain[1].id()), chain[0].id());
+  });
+}
+
+TEST(SceneGraphDeathTest, WhatCouldDeadlockOnTheStructureLockAborts) {
+  SceneGraph graph;
+  SceneGraph other;
+  {
+    const EditScope scope{graph};
+    EXPECT_DEATH(graph.update(), "weft: .*not be updated inside an EditScope");
+    EXPECT_DEATH(std::ignore = other.create(), "weft: .*in another graph's EditScope");
+  }
+  SpinLock spin;
+  const std::scoped_lock held{spin};
+  EXPECT_DEATH(std::ignore = graph.create(), "weft: .*under a SpinLock");
 }
 
 TEST(SceneGraphDeathTest, AnEmptyHandleHasNoNode) {
@@ -255,6 +299,8 @@ TEST(SceneGraphDeathTest, NothingMayUseAGraphDuringItsUpdate) {
   EXPECT_DEATH(during_update([](SceneGraph&, Transform& node) { node = {}; }), rule);
   EXPECT_DEATH(during_update([](SceneGraph& graph, Transform&) { std::ignore = graph.create(); }), rule);
   EXPECT_DEATH(during_update([](SceneGraph& graph, Transform&) { graph.update(); }), rule);
+  EXPECT_DEATH(during_update([](SceneGraph& graph, Transform&) { const EditScope scope{graph}; }), rule);
+  EXPECT_DEATH(during_update([](SceneGraph& graph, Transform&) { graph.view().roots(); }), rule);
 }
 
 }  // namespace

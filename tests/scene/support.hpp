@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <string_view>
 #include <thread>
 #include <vector>
 
@@ -32,6 +33,15 @@ inline testing::AssertionResult is_near(const glm::mat4& actual, const glm::dmat
     }
   }
   return testing::AssertionSuccess();
+}
+
+template <class T>
+testing::AssertionResult fails_with(const Result<T>& result, std::string_view cause) {
+  if (result) {
+    return testing::AssertionFailure() << "it succeeded";
+  }
+  const std::string& message = result.error().message;
+  return testing::AssertionResult{message.find(cause) != std::string::npos} << "it says: " << message;
 }
 
 inline glm::quat random_rotation(std::mt19937& random) {

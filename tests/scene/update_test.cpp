@@ -227,6 +227,51 @@ TEST(Update, RecomputesOnlyWhatChangedAndItsDescendants) {
   }
 }
 
+struct Arrived {
+  const detail::Node* node;
+  std::uint32_t depth;
+};
+std::vector<Arrived> arrivals;
+
+TEST(Update, ASubtreeChangesRowsDeepestFirstAndEachNodeOnce) {
+  detail::GraphCore core;
+  const auto make_tree = [&](std::size_t size, std::size_t fan_out) {
+    std::vector<detail::Node*> tree{&core.create(nullptr)};
+    while (tree.size() < size) {
+      tree.push_back(&core.create(tree[(tree.size() - 1) / fan_out]));
+    }
+    return tree;
+  };
+  const auto count_moves = [&] {
+    arrivals.clear();
+    core.update([](const detail::Node& node) { arrivals.push_back({&node, node.row->depth}); });
+    EXPECT_TRUE(std::ranges::is_sorted(arrivals, std::greater{}, &Arrived::depth));
+    std::set<const detail::Node*> nodes;
+    for (const Arrived& arrived : arrivals) {
+      EXPECT_TRUE(nodes.insert(arrived.node).second);
+    }
+    return arrivals.size();
+  };
+  const std::vector<detail::Node*> bystanders = make_tree(1000, 2);
+  const std::vector<detail::Node*> chain = make_tree(10, 1);
+  const std::vector<detail::Node*> tree = make_tree(1 + 3 + 9 + 27, 3);
+  EXPECT_EQ(count_moves(), 1050U);
+  EXPECT_EQ(count_moves(), 0U);
+
+  for (detail::Node* link : chain) {
+    core.hierarchy.set_parent(*tree[0], link);
+  }
+  core.hierarchy.set_parent(*tree[1], tree[2]);
+  EXPECT_EQ(count_moves(), tree.size()) << "however many edits reached them";
+  EXPECT_EQ(arrivals.front().depth, 10U + 4);
+
+  core.hierarchy.set_parent(*tree[0], bystanders.back());
+  EXPECT_EQ(count_moves(), 0U) << "the new parent is as deep as the old";
+
+  core.hierarchy.drop(*tree[3]);
+  EXPECT_EQ(count_moves(), 3U + 9);
+}
+
 TEST(Update, TheWidestInstructionsGiveTheBitsOfTheBaseline) {
   if (detail::fastest_compose() == detail::compose_baseline) {
     GTEST_SKIP() << "this CPU has only the baseline";
@@ -243,16 +288,20 @@ TEST(Update, TheWidestInstructionsGiveTheBitsOfTheBaseline) {
     parents[slot] = static_cast<std::uint32_t>(random() % count);
     slots[slot] = slot;
   }
-  std::ranges::shuffle(slots, random);
 
-  const auto run = [&](detail::Compose compose) {
+  const auto run = [&](detail::Compose compose, bool consecutive) {
     std::vector<glm::mat4> worlds(count);
-    compose({slots.data(), count, poses.data(), parents.data(), parent_worlds.data(), worlds.data()});
+    compose({slots.data(), count, poses.data(), parents.data(), parent_worlds.data(), worlds.data(),
+             consecutive});
     EXPECT_TRUE(is_near(worlds[9], glm::dmat4{parent_worlds[parents[9]]} * matrix_of(poses[9])));
     const auto bytes = std::as_bytes(std::span{worlds});
     return std::vector(bytes.begin(), bytes.end());
   };
-  EXPECT_TRUE(run(detail::compose_baseline) == run(detail::fastest_compose()));
+  const std::vector<std::byte> baseline = run(detail::compose_baseline, true);
+  EXPECT_TRUE(baseline == run(detail::fastest_compose(), true));
+  std::ranges::shuffle(slots, random);
+  EXPECT_TRUE(baseline == run(detail::compose_baseline, false));
+  EXPECT_TRUE(baseline == run(detail::fastest_compose(), false));
 }
 
 }  // namespace
