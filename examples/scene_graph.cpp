@@ -1,34 +1,29 @@
-// A turret on a ship, turned by a keyframe animation.
+// A turret on a ship aims at a target, and a shell leaves it without jumping.
 #include <cstdio>
-#include <vector>
 
 #include <weft/scene.hpp>
 
 int main() {
   weft::SceneGraph graph;  // declared first, because it must outlive its handles
-  std::vector<weft::Transform> nodes;
-  nodes.push_back(graph.create());          // 0: the ship
-  nodes.push_back(graph.create(nodes[0]));  // 1: its turret
-  nodes.push_back(graph.create(nodes[1]));  // 2: the turret's muzzle
-  nodes[0].set_position({10, 0, 0});
-  nodes[2].set_position({0, 0, 2});
+  weft::Transform ship = graph.create();
+  weft::Transform turret = graph.create(ship);
+  weft::Transform shell = graph.create(turret);
+  ship.set_position({10, 0, 0});
+  shell.set_position({0, 0, -2});
+  graph.update();
 
-  const weft::AnimationChannel half_turn{
-      .node = 1,
-      .path = weft::AnimationPath::rotation,
-      .times = {0, 2},
-      .values = {{0, 0, 0, 1}, {0, 1, 0, 0}},
-  };
-  const weft::Result<weft::CompiledClip> sweep = weft::CompiledClip::compile({"sweep", {half_turn}});
-  if (!sweep) {
-    std::fprintf(stderr, "%s\n", sweep.error().message.c_str());
+  if (const weft::Result<void> aimed = turret.look_at({20, 0, 0}); !aimed) {
+    std::puts(aimed.error().message.c_str());
     return 1;
   }
+  graph.update();
 
-  for (const float seconds : {0.0f, 1.0f, 2.0f}) {
-    sweep->apply(seconds, nodes);
-    graph.update();
-    const glm::vec3 muzzle = nodes[2].world_matrix()[3];
-    std::printf("at %.0f s the muzzle is at x = %.1f, z = %.1f\n", seconds, muzzle.x, muzzle.z);
+  if (const weft::Result<void> fired = shell.clear_parent_keeping_world(); !fired) {
+    std::puts(fired.error().message.c_str());
+    return 1;
   }
+  ship.translate({0, 0, 50});
+  graph.update();
+  const glm::vec3 at = shell.world_position();
+  std::printf("the shell is at x = %.0f, z = %.0f\n", at.x, at.z);  // 12 and 0
 }
