@@ -1,4 +1,4 @@
-foreach(layer IN ITEMS jobs ecs gltf)
+foreach(layer IN ITEMS ecs gltf vulkan)
   if(NOT TARGET weft::${layer})
     weft_leave_out("the sandbox" "it needs the ${layer} layer")
   endif()
@@ -21,12 +21,53 @@ if(NOT WEFT_XXHASH_INCLUDE_DIR)
   weft_leave_out("the sandbox" "xxHash was not found (Debian: libxxhash-dev)")
 endif()
 
+weft_find_or_leave_out("the sandbox" glfw3 libglfw3-dev)
+weft_find_or_leave_out("the sandbox" Stb libstb-dev)
+find_path(WEFT_IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui)
+find_library(WEFT_IMGUI_LIBRARY imgui)
+if(NOT WEFT_IMGUI_INCLUDE_DIR OR NOT WEFT_IMGUI_LIBRARY)
+  weft_leave_out("the sandbox" "Dear ImGui was not found (Debian: libimgui-dev)")
+endif()
+find_program(WEFT_GLSLC glslc)
+if(NOT WEFT_GLSLC)
+  weft_leave_out("the sandbox" "glslc was not found (Debian: glslc)")
+endif()
+
+# Each shader becomes a braced list of SPIR-V words, which pipelines.cpp includes.
+file(GLOB shaders CONFIGURE_DEPENDS renderer/shaders/*.vert renderer/shaders/*.frag)
+file(GLOB shader_parts CONFIGURE_DEPENDS renderer/shaders/*.glsl)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/shaders)
+foreach(shader IN LISTS shaders)
+  cmake_path(GET shader FILENAME name)
+  add_custom_command(OUTPUT shaders/${name}.inc DEPENDS ${shader} ${shader_parts} VERBATIM
+    COMMAND ${WEFT_GLSLC} --target-env=vulkan1.2 -O -Werror -mfmt=c ${shader} -o shaders/${name}.inc)
+  list(APPEND shader_code ${CMAKE_CURRENT_BINARY_DIR}/shaders/${name}.inc)
+endforeach()
+add_custom_target(sandbox_shaders DEPENDS ${shader_code})
+
+# Apart from the program, so that a test can link the same code with calls of its own put in between.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(weft-sandbox ${sources})
-weft_set_build_flags(weft-sandbox)
-target_compile_definitions(weft-sandbox PRIVATE WEFT_SANDBOX_VERSION="${PROJECT_VERSION}")
-target_include_directories(weft-sandbox SYSTEM PRIVATE ${WEFT_XXHASH_INCLUDE_DIR})
-target_link_libraries(weft-sandbox PRIVATE
-  weft::ecs weft::gltf weft::jobs CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+file(GLOB drawing_sources CONFIGURE_DEPENDS renderer/*.cpp view/*.cpp window/*.cpp)
+add_library(sandbox_objects OBJECT ${sources} ${drawing_sources})
+add_dependencies(sandbox_objects sandbox_shaders)
+weft_set_build_flags(sandbox_objects)
+# Vulkan's structures are made by naming the fields that are not zero.
+target_compile_options(sandbox_objects PRIVATE -Wno-missing-field-initializers)
+target_compile_definitions(sandbox_objects PRIVATE WEFT_SANDBOX_VERSION="${PROJECT_VERSION}")
+target_include_directories(sandbox_objects PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(sandbox_objects SYSTEM PRIVATE ${WEFT_XXHASH_INCLUDE_DIR} ${WEFT_IMGUI_INCLUDE_DIR})
+target_link_libraries(sandbox_objects PUBLIC weft::ecs weft::gltf weft::vulkan
+  CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json glfw ${WEFT_IMGUI_LIBRARY} Stb::Stb)
+
+# Most of the time that these take goes on the same headers, so they always compile as one.
+set_source_files_properties(${drawing_sources} viewer.cpp simulation.cpp game.cpp screenshot.cpp frame_times.cpp
+  PROPERTIES UNITY_GROUP drawing)
+set_target_properties(sandbox_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+
+# These run once, and optimising CLI11 and nlohmann-json takes a minute.
+set_source_files_properties(options.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(weft-sandbox)
+target_link_libraries(weft-sandbox PRIVATE sandbox_objects)
 
 install(TARGETS weft-sandbox RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})

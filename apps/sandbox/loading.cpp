@@ -49,6 +49,8 @@ weft::Result<Bytes> read_file(const std::filesystem::path& path) {
   return bytes;
 }
 
+}  // namespace
+
 weft::Result<Model> load_model(weft::Scheduler& scheduler, const std::filesystem::path& file) {
   weft::Result<weft::gltf::Asset> asset =
       weft::gltf::load(file, {.scheduler = &scheduler, .read_file = read_file});
@@ -57,8 +59,6 @@ weft::Result<Model> load_model(weft::Scheduler& scheduler, const std::filesystem
   }
   return make_model(file.string(), *std::move(asset));
 }
-
-}  // namespace
 
 weft::Result<std::vector<Model>> load_models(weft::Scheduler& scheduler,
                                              std::span<const std::filesystem::path> files) {

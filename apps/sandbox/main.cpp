@@ -1,4 +1,4 @@
-// weft-sandbox: loads glTF scenes and animates copies of them, as frames of fiber jobs.
+// weft-sandbox: loads glTF scenes and animates and draws copies of them, as frames of fiber jobs.
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -17,18 +17,12 @@ namespace {
 
 /// What to print on standard output.
 weft::Result<std::string> run(const Options& options) {
-  if (options.renderer == Renderer::vulkan) {
-    return weft::Error{"this build has no Vulkan renderer: use --renderer none"};
-  }
   weft::Scheduler scheduler{{.workers = options.workers}};
   if (options.dump_pose) {
     return dump_pose(scheduler, options);
   }
-  const weft::Result<Report> report = simulate(scheduler, options);
-  if (!report) {
-    return report.error();
-  }
-  return options.json ? format_json(*report) : format_summary(*report);
+  const Report report = simulate(scheduler, options);
+  return options.json ? format_json(report) : format_summary(report);
 }
 
 ExitStatus fail(const char* message) {

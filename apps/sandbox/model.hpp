@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct Model {
   /// In the file's order.
   std::vector<weft::CompiledClip> clips;
   std::uint64_t triangles = 0;
+  /// What each copy carries about, if anything.
+  std::unique_ptr<const Model> prop;
 };
 
 weft::Result<Model> make_model(std::string name, weft::gltf::Asset asset);

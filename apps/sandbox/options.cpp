@@ -1,6 +1,7 @@
 #include "options.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -16,6 +17,7 @@ constexpr std::uint32_t max_instances = 1'000'000;
 constexpr std::uint32_t max_frames = 10'000'000;
 constexpr std::uint32_t max_workers = 256;
 constexpr std::uint32_t builtin_instances = 1000;
+constexpr std::uint32_t default_frames = 600;
 
 // CLI11's own conversions read "010" as eight, and let "-1" wrap around and "nan" through.
 template <class Number>
@@ -49,28 +51,42 @@ CLI::Option* add_seconds(CLI::App& app, const std::string& name, float& target, 
   return app.add_option(name, help)->each(parse)->option_text("SECONDS");
 }
 
+/// A forgotten file name would otherwise have the picture overwrite the scene that follows it.
+bool names_png(std::string file) {
+  std::ranges::transform(file, file.begin(),
+                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  return file.ends_with(".png");
+}
+
 }  // namespace
 
 std::variant<Options, ExitStatus> parse_options(int argc, const char* const* argv) {
   Options options;
   std::vector<std::string> scenes;
-  std::string renderer = "none";
+  std::string renderer = "vulkan";
+  std::string screenshot_file;
+  std::uint32_t frame_count = default_frames;
   std::uint32_t animation_index = 0;
 
-  CLI::App app{"Loads glTF scenes and animates copies of them, as frames of fiber jobs.", "weft-sandbox"};
+  CLI::App app{"Loads glTF scenes and animates and draws copies of them, as frames of fiber jobs.",
+               "weft-sandbox"};
   app.set_version_flag("--version", "weft-sandbox " WEFT_SANDBOX_VERSION);
   app.footer("Exit status: 0 on success, 1 for bad input or a failed run, 2 for a wrong call.");
   app.add_option("SCENE", scenes, ".gltf or .glb files (default: a built-in scene)")->type_name("");
   CLI::Option* instances = add_count(
       app, "--instances", options.instances, 1, max_instances,
       fmt::format("Copies of each scene (default: 1, or {} of the built-in one)", builtin_instances));
-  CLI::Option* frames = add_count(app, "--frames", options.frames, 1, max_frames,
-                                  fmt::format("Frames to run, of 1/60 s each (default: {})", options.frames));
+  CLI::Option* frames =
+      add_count(app, "--frames", frame_count, 1, max_frames,
+                fmt::format("Frames to run (default: {}, or until the window is closed)", default_frames));
   add_count(app, "--workers", options.workers, 0, max_workers,
             "Worker threads (default: 0, one for each core)");
-  app.add_option("--renderer", renderer, "What draws the frames (default: none)")
+  app.add_option("--renderer", renderer, "What draws the frames (default: vulkan)")
       ->option_text("vulkan|none")
       ->check(CLI::IsMember({"vulkan", "none"}));
+  CLI::Option* window = app.add_flag("--window", options.window, "Draw to a window, in real time");
+  CLI::Option* screenshot =
+      app.add_option("--screenshot", screenshot_file, "Save the last frame")->option_text("FILE.png");
   app.add_flag("--json", options.json, "Print the summary as one JSON object");
 
   CLI::Option* dump_pose = app.add_flag("--dump-pose", options.dump_pose,
@@ -79,7 +95,8 @@ std::variant<Options, ExitStatus> parse_options(int argc, const char* const* arg
       add_count(app, "--animation", animation_index, 0, std::numeric_limits<std::uint32_t>::max(),
                 "With --dump-pose and --time: the animation to pose it by");
   CLI::Option* time = add_seconds(app, "--time", options.time, "The time in that animation");
-  dump_pose->excludes(instances)->excludes(frames)->option_text(" ");
+  dump_pose->excludes(instances)->excludes(frames)->excludes(window)->excludes(screenshot)->option_text(" ");
+  window->option_text(" ");
   animation->option_text("INDEX")->needs(dump_pose)->needs(time);
   time->needs(animation);
 
@@ -91,6 +108,12 @@ std::variant<Options, ExitStatus> parse_options(int argc, const char* const* arg
     if (options.dump_pose && scenes.size() != 1) {
       throw CLI::ValidationError{"--dump-pose needs exactly one SCENE"};
     }
+    if (renderer == "none" && (options.window || screenshot->count() != 0)) {
+      throw CLI::ValidationError{"--window and --screenshot do not go with --renderer none"};
+    }
+    if (screenshot->count() != 0 && !names_png(screenshot_file)) {
+      throw CLI::ValidationError{fmt::format("--screenshot: '{}' does not end in .png", screenshot_file)};
+    }
   } catch (const CLI::Success& request) {
     app.exit(request);
     return ExitStatus::success;
@@ -100,7 +123,13 @@ std::variant<Options, ExitStatus> parse_options(int argc, const char* const* arg
   }
 
   options.scenes.assign(scenes.begin(), scenes.end());
-  options.renderer = renderer == "vulkan" ? Renderer::vulkan : Renderer::none;
+  options.draws = renderer == "vulkan";
+  if (!options.window || frames->count() != 0) {
+    options.frames = frame_count;
+  }
+  if (screenshot->count() != 0) {
+    options.screenshot = screenshot_file;
+  }
   if (animation->count() != 0) {
     options.animation = animation_index;
   }

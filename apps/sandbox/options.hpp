@@ -11,17 +11,19 @@ namespace sandbox {
 
 enum class ExitStatus : std::uint8_t { success = 0, failed = 1, wrong_call = 2 };
 
-enum class Renderer : std::uint8_t { none, vulkan };
-
 struct Options {
   /// None means the built-in scene.
   std::vector<std::filesystem::path> scenes;
   /// Copies of each scene.
   std::uint32_t instances = 1;
-  std::uint32_t frames = 600;
+  /// None means until the window is closed.
+  std::optional<std::uint32_t> frames;
   /// 0 means one for each core.
   std::uint32_t workers = 0;
-  Renderer renderer = Renderer::none;
+  /// False for `--renderer none`.
+  bool draws = true;
+  bool window = false;
+  std::optional<std::filesystem::path> screenshot;
   bool json = false;
 
   bool dump_pose = false;

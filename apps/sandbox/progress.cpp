@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <string>
+#include <iterator>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sandbox {
 
@@ -24,9 +24,10 @@ void Progress::show(std::string_view activity, std::size_t done, std::size_t tot
   }
   next_draw_ += interval * (1 + (Clock::now() - next_draw_) / interval);
   const std::chrono::duration<double> elapsed = Clock::now() - start_;
-  const std::string line = fmt::format("{} {} of {} ({:.1f} s)", activity, done, total, elapsed.count());
+  fmt::memory_buffer line;  // on the stack: a frame allocates nothing
+  fmt::format_to(std::back_inserter(line), "{} {} of {} ({:.1f} s)", activity, done, total, elapsed.count());
   width_ = std::max(width_, line.size());
-  fmt::print(stderr, "\r{:<{}}", line, width_);
+  fmt::print(stderr, "\r{:<{}}", std::string_view{line.data(), line.size()}, width_);
 }
 
 }  // namespace sandbox

@@ -15,7 +15,7 @@ std::string count_of(std::uint64_t count, std::string_view noun) {
 }  // namespace
 
 std::string format_summary(const Report& report) {
-  return fmt::format(
+  std::string summary = fmt::format(
       "Loaded      {} in {:.1f} ms\n"
       "Scene       {}, {}, {}\n"
       "Ran         {} on {}\n"
@@ -25,10 +25,18 @@ std::string format_summary(const Report& report) {
       count_of(report.instances, "instance"), count_of(report.nodes, "node"),
       count_of(report.triangles, "triangle"), count_of(report.frames, "frame"),
       count_of(report.workers, "worker"), report.median_frame_ms, report.p99_frame_ms, report.state_hash);
+  if (const std::optional<Report::Drawing>& drawing = report.drawing) {
+    summary += fmt::format("Last frame  {} in {}, on {}\n", count_of(drawing->triangles, "triangle"),
+                           count_of(drawing->draw_calls, "draw"), drawing->device);
+  }
+  if (report.screenshot) {
+    summary += fmt::format("Picture     {}\n", *report.screenshot);
+  }
+  return summary;
 }
 
 std::string format_json(const Report& report) {
-  const nlohmann::ordered_json object{
+  nlohmann::ordered_json object{
       {"scenes", report.scenes},
       {"instances", report.instances},
       {"nodes", report.nodes},
@@ -40,6 +48,10 @@ std::string format_json(const Report& report) {
       {"state_hash",
        fmt::format("{:016x}", report.state_hash)},  // many readers keep only 53 bits of a number
   };
+  if (const std::optional<Report::Drawing>& drawing = report.drawing) {
+    object["drawn"] = {
+        {"device", drawing->device}, {"draw_calls", drawing->draw_calls}, {"triangles", drawing->triangles}};
+  }
   // A file name need not be valid UTF-8, but JSON must be.
   return object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
 }

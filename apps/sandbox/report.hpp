@@ -3,12 +3,20 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace sandbox {
 
 struct Report {
+  struct Drawing {
+    std::string device;
+    // Of the last frame, after culling.
+    std::uint64_t draw_calls = 0;
+    std::uint64_t triangles = 0;
+  };
+
   std::vector<std::string> scenes;
   // Totals over all scenes and their copies.
   std::size_t instances = 0;
@@ -21,6 +29,9 @@ struct Report {
   double median_frame_ms = 0;
   double p99_frame_ms = 0;
   std::uint64_t state_hash = 0;
+
+  std::optional<Drawing> drawing;
+  std::optional<std::string> screenshot;
 };
 
 std::string format_summary(const Report& report);

@@ -1,83 +1,85 @@
 #include "simulation.hpp"
 
-#include <algorithm>
 #include <chrono>
+#include <memory>
 #include <vector>
 
-#include <fmt/format.h>
+#include <weft/frame.hpp>
 
-#include "crowd.hpp"
+#include "frame_times.hpp"
+#include "game.hpp"
 #include "loading.hpp"
 #include "progress.hpp"
+#include "screenshot.hpp"
+#include "viewer.hpp"
 #include "watch.hpp"
 
 namespace sandbox {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-/// About 3 GiB while the instances are being placed, and half of that afterwards.
-constexpr std::size_t max_nodes = 10'000'000;
-
-double milliseconds_since(Clock::time_point start) {
-  return std::chrono::duration<double, std::milli>{Clock::now() - start}.count();
-}
-
-/// The least of the sorted `values` that `percent` of them do not exceed.
-double percentile(const std::vector<double>& values, std::size_t percent) {
-  return values[(values.size() * percent + 99) / 100 - 1];
-}
-
-/// Returns how long each frame took, in milliseconds.
-std::vector<double> run_frames(weft::Scheduler& scheduler, Crowd& crowd, std::size_t count) {
-  std::vector<double> times;
-  times.reserve(count);
+/// `viewer` is null when nothing is drawn.
+FrameTimes run_frames(weft::Scheduler& scheduler, const Options& options, Game& game, Viewer* viewer) {
+  weft::FramePipeline pipeline{
+      scheduler, viewer ? &viewer->timeline() : nullptr,
+      viewer ? viewer->frame_options() : weft::FrameOptions{.pacing = weft::Pacing::unpaced}};
+  FrameTimes times;
   Progress progress;
-  while (times.size() < count) {
-    const Clock::time_point start = Clock::now();
-    scheduler.run([&] { crowd.run_frame(); });
-    times.push_back(milliseconds_since(start));
-    progress.show("Frame", times.size(), count);
-  }
+  weft::FrameStages stages;
+  stages.begin = [&](const weft::Frame& frame) {
+    times.mark();
+    if (options.frames) {
+      progress.show("Frame", frame.number, *options.frames);
+      if (frame.number + 1 == *options.frames) {
+        pipeline.quit();
+      }
+    }
+  };
+  stages.game = [&](const weft::Frame& frame) {
+    for (unsigned step = 0; step < frame.steps; ++step) {
+      game.crowd().run_frame();
+    }
+    return weft::Result<void>{};
+  };
+  require(pipeline.run(viewer ? viewer->stages(stages, game, pipeline) : stages));
+  times.mark();
   return times;
 }
 
 }  // namespace
 
-weft::Result<Report> simulate(weft::Scheduler& scheduler, const Options& options) {
-  const Clock::time_point start = Clock::now();
-  const weft::Result<std::vector<Model>> models = load_models(scheduler, options.scenes);
-  if (!models) {
-    return models.error();
+Report simulate(weft::Scheduler& scheduler, const Options& options) {
+  if (options.screenshot) {
+    require(check_screenshot_path(*options.screenshot));
   }
-
   Report report;
-  report.load_ms = milliseconds_since(start);
-  report.instances = models->size() * options.instances;
   report.workers = scheduler.worker_count();
-  std::size_t nodes_per_copy = 0;
-  for (const Model& model : *models) {
-    report.scenes.push_back(model.name);
-    report.triangles += model.triangles * options.instances;
-    nodes_per_copy += model.nodes.size() + 1;  // with the instance's root
-  }
-  if (const std::size_t nodes = nodes_per_copy * options.instances; nodes > max_nodes) {
-    return weft::Error{fmt::format("that makes {} nodes, and the limit is {}: --instances can be {} at most",
-                                   fmt::group_digits(nodes), fmt::group_digits(max_nodes),
-                                   max_nodes / nodes_per_copy)};
-  }
+  const auto start = std::chrono::steady_clock::now();
+  const std::vector<Model> models = require(load_models(scheduler, options.scenes));
+  report.load_ms = milliseconds_since(start);
 
-  Crowd crowd{scheduler};
-  run_watched(scheduler, "Placing instances:", report.instances,
-              [&](Tally& placed) { crowd.populate(*models, options.instances, placed); });
-  report.nodes = crowd.node_count();
+  std::unique_ptr<Viewer> viewer;
+  Game game{scheduler, report};
+  require(game.check_room(models, options.instances));
+  if (options.draws) {
+    viewer = std::make_unique<Viewer>(scheduler, options.window);
+    run_watched(scheduler, "Uploading scenes:", models.size(),
+                [&](Tally& uploaded) { viewer->show(models, options.instances, uploaded); });
+  }
+  run_watched(scheduler, "Placing instances:", models.size() * options.instances,
+              [&](Tally& placed) { game.place(models, options.instances, placed); });
 
-  std::vector<double> frame_times = run_frames(scheduler, crowd, options.frames);
-  std::ranges::sort(frame_times);
-  report.frames = frame_times.size();
-  report.median_frame_ms = percentile(frame_times, 50);
-  report.p99_frame_ms = percentile(frame_times, 99);
-  report.state_hash = scheduler.run([&] { return crowd.state_hash(); });
+  const FrameTimes times = run_frames(scheduler, options, game, viewer.get());
+  report.frames = times.count();
+  report.median_frame_ms = times.percentile(50);
+  report.p99_frame_ms = times.percentile(99);
+  report.state_hash = scheduler.run([&] { return game.crowd().state_hash(); });
+  if (viewer) {
+    report.drawing = viewer->drawing();
+    if (options.screenshot) {
+      require(viewer->write_screenshot(*options.screenshot));
+      report.screenshot = options.screenshot->string();
+    }
+  }
   return report;
 }
 

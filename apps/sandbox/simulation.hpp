@@ -7,8 +7,8 @@
 
 namespace sandbox {
 
-/// Loads the scenes and runs the frames. The calling thread only steers: it starts each frame, times it and
-/// shows progress, and the workers do everything else.
-weft::Result<Report> simulate(weft::Scheduler& scheduler, const Options& options);
+/// Loads the scenes and runs the frames, or throws. The calling thread only steers: it polls the window,
+/// begins and presents each frame, and shows progress, and the workers do everything else.
+Report simulate(weft::Scheduler& scheduler, const Options& options);
 
 }  // namespace sandbox

@@ -1,8 +1,24 @@
 find_package(nlohmann_json REQUIRED)
+find_package(Stb REQUIRED)
+
+add_executable(probed-sandbox programs/probe.cpp)
+weft_set_build_flags(probed-sandbox)
+target_compile_options(probed-sandbox PRIVATE -Wno-missing-field-initializers)
+target_link_libraries(probed-sandbox PRIVATE sandbox_objects)
+file(STRINGS programs/probe.cpp wrapped REGEX "^WEFT_WRAPPED")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS programs/probe.cpp)
+list(TRANSFORM wrapped REPLACE "WEFT_WRAPPED.([A-Za-z]+).*" "LINKER:--wrap=\\1")
+target_link_options(probed-sandbox PRIVATE ${wrapped})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-weft_add_tests(sandbox SOURCES ${sources} LIBRARIES weft::base weft::ecs nlohmann_json::nlohmann_json)
-add_dependencies(sandbox_tests weft-sandbox)
+weft_add_tests(sandbox SOURCES ${sources} ${PROJECT_SOURCE_DIR}/apps/sandbox/view/camera.cpp
+  LIBRARIES weft::ecs weft::scene nlohmann_json::nlohmann_json Stb::Stb)
+target_include_directories(sandbox_tests PRIVATE ${PROJECT_SOURCE_DIR}/apps/sandbox)
+set_target_properties(sandbox_tests PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(sandbox_tests PRIVATE -O0) # the program is what is under test
+add_dependencies(sandbox_tests weft-sandbox probed-sandbox)
 target_compile_definitions(sandbox_tests PRIVATE
   WEFT_SANDBOX_PROGRAM="$<TARGET_FILE:weft-sandbox>"
+  WEFT_PROBED_PROGRAM="$<TARGET_FILE:probed-sandbox>"
+  WEFT_LAYER_SETTINGS="${CMAKE_CURRENT_SOURCE_DIR}/vk_layer_settings.txt"
   WEFT_SAMPLE_SCENES="${PROJECT_SOURCE_DIR}/../shared/scenes")

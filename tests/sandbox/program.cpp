@@ -16,11 +16,6 @@
 namespace weft::test {
 namespace {
 
-struct CloseFile {
-  void operator()(std::FILE* file) const noexcept { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
-
 File temporary_file() {
   File file{std::tmpfile()};
   detail::check(file != nullptr, "the test needs a temporary file");
@@ -39,29 +34,51 @@ bool read_more(int descriptor, std::string& text) {
 
 std::string contents(const File& file) {
   std::string text;
-  lseek(fileno(file.get()), 0, SEEK_SET);
-  while (read_more(fileno(file.get()), text)) {
+  std::array<char, 4096> buffer{};
+  // The child may still be writing, and shares the file's position.
+  for (ssize_t count = 0;
+       (count = pread(fileno(file.get()), buffer.data(), buffer.size(), std::ssize(text))) > 0;) {
+    text.append(buffer.data(), static_cast<std::size_t>(count));
   }
   return text;
 }
 
-pid_t start_sandbox(std::vector<std::string> arguments, int out, int err) {
-  std::string program = WEFT_SANDBOX_PROGRAM;
-  std::vector<char*> argv{program.data()};
-  for (std::string& argument : arguments) {
-    argv.push_back(argument.data());
+std::vector<char*> pointers_to(Arguments& strings) {
+  std::vector<char*> pointers;
+  for (std::string& text : strings) {
+    pointers.push_back(text.data());
   }
-  argv.push_back(nullptr);
+  pointers.push_back(nullptr);
+  return pointers;
+}
 
+/// The test's own variables, but for those that `changes` names.
+Arguments environment_with(const Environment& changes) {
+  Arguments all;
+  for (const auto& [name, value] : changes) {
+    all.emplace_back(name).append("=").append(value);
+  }
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
+    if (const std::string text = *entry; !changes.contains(text.substr(0, text.find('=')))) {
+      all.push_back(text);
+    }
+  }
+  return all;
+}
+
+/// Returns 0 if there is no such program.
+pid_t start(const std::string& program, Arguments arguments, const Environment& changes, int out, int err) {
+  arguments.insert(arguments.begin(), program);
+  Arguments environment = environment_with(changes);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, err, STDERR_FILENO);
   pid_t child = 0;
-  const int error = posix_spawn(&child, program.c_str(), &actions, nullptr, argv.data(), environ);
+  const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, pointers_to(arguments).data(),
+                                 pointers_to(environment).data());
   posix_spawn_file_actions_destroy(&actions);
-  detail::check(error == 0, "the test needs to start weft-sandbox");
-  return child;
+  return error == 0 ? child : 0;
 }
 
 int wait_for(pid_t child) {
@@ -72,20 +89,37 @@ int wait_for(pid_t child) {
 
 }  // namespace
 
-Outcome run_sandbox(std::vector<std::string> arguments) {
-  const File out = temporary_file();
-  const File err = temporary_file();
-  const int status = wait_for(start_sandbox(std::move(arguments), fileno(out.get()), fileno(err.get())));
-  return {status, contents(out), contents(err)};
+Process::Process(const std::string& program, Arguments arguments, const Environment& changes)
+    : out_{temporary_file()},
+      err_{temporary_file()},
+      id_{start(program, std::move(arguments), changes, fileno(out_.get()), fileno(err_.get()))} {}
+
+Process::~Process() {
+  if (id_ != 0) {
+    kill(id_, SIGTERM);
+    wait_for(id_);
+  }
 }
 
-bool shows_on_terminal(std::vector<std::string> arguments, const std::string& text) {
+std::string Process::output_so_far() const { return contents(out_); }
+
+Outcome Process::finish() {
+  const int status = id_ != 0 ? wait_for(std::exchange(id_, 0)) : 127;
+  return {status, contents(out_), contents(err_)};
+}
+
+Outcome run_sandbox(Arguments arguments, const Environment& changes) {
+  return Process{WEFT_SANDBOX_PROGRAM, std::move(arguments), changes}.finish();
+}
+
+bool shows_on_terminal(Arguments arguments, const std::string& text) {
   int screen = -1;
   int terminal = -1;
   detail::check(openpty(&screen, &terminal, nullptr, nullptr, nullptr) == 0,
                 "the test needs a pseudo-terminal");
   const File out = temporary_file();
-  const pid_t child = start_sandbox(std::move(arguments), fileno(out.get()), terminal);
+  const pid_t child = start(WEFT_SANDBOX_PROGRAM, std::move(arguments), {}, fileno(out.get()), terminal);
+  detail::check(child != 0, "the test needs to start weft-sandbox");
   close(terminal);
 
   std::string shown;

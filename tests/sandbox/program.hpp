@@ -1,10 +1,16 @@
 // Runs the real weft-sandbox, as a user would.
 #pragma once
 
+#include <cstdio>
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace weft::test {
+
+using Arguments = std::vector<std::string>;
+using Environment = std::map<std::string, std::string>;
 
 struct Outcome {
   /// The exit status, or 128 plus the signal that killed it.
@@ -13,10 +19,35 @@ struct Outcome {
   std::string err;
 };
 
-Outcome run_sandbox(std::vector<std::string> arguments);
+struct CloseFile {
+  void operator()(std::FILE* file) const noexcept { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+/// A program that runs beside the test. The destructor ends it, unless it has been finished.
+class Process {
+ public:
+  Process(const std::string& program, Arguments arguments, const Environment& changes = {});
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  bool started() const noexcept { return id_ != 0; }
+  std::string output_so_far() const;
+
+  /// Waits for it to end.
+  Outcome finish();
+
+ private:
+  File out_;
+  File err_;
+  int id_;
+};
+
+Outcome run_sandbox(Arguments arguments, const Environment& changes = {});
 
 /// Starts it with standard error on a terminal, and stops it once `text` has appeared there.
 /// Returns false if it ends first.
-bool shows_on_terminal(std::vector<std::string> arguments, const std::string& text);
+bool shows_on_terminal(Arguments arguments, const std::string& text);
 
 }  // namespace weft::test

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -13,40 +12,30 @@
 #include <weft/base/check.hpp>
 #include <weft/base/platform.hpp>
 
-#include "sandbox/program.hpp"
+#include "sandbox/fixture.hpp"
 
 namespace weft::test {
 namespace {
 
 namespace fs = std::filesystem;
-using Arguments = std::vector<std::string>;
 using nlohmann::json;
 
 constexpr bool slow_build = WEFT_ASAN != 0 || WEFT_TSAN != 0 || detail::checked_build;
 
-/// Runs a call that must succeed, say nothing on standard error and print only JSON.
+/// Runs a call that draws nothing, and prints only JSON.
 json run_json(Arguments arguments) {
-  const Outcome outcome = run_sandbox(std::move(arguments));
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_EQ(outcome.err, "");
-  return json::parse(outcome.out);
+  arguments.insert(arguments.end(), {"--renderer", "none"});
+  return report_of(run_sandbox(std::move(arguments)));
 }
 
 void expect_failure(const Arguments& arguments, int status, const Arguments& phrases) {
   SCOPED_TRACE(testing::PrintToString(arguments));
-  const Outcome outcome = run_sandbox(arguments);
-  EXPECT_EQ(outcome.status, status);
-  EXPECT_EQ(outcome.out, "");
-  EXPECT_TRUE(outcome.err.starts_with("weft-sandbox: ")) << outcome.err;
-  for (const std::string& phrase : phrases) {
-    EXPECT_NE(outcome.err.find(phrase), std::string::npos) << "no '" << phrase << "' in: " << outcome.err;
-  }
+  expect_refusal(run_sandbox(arguments), status, phrases);
 }
 
 void expect_one_hash_on_any_worker_count(Arguments arguments) {
-  arguments.insert(arguments.end(),
-                   {"--instances", slow_build ? "150" : "1000", "--frames", slow_build ? "20" : "300",
-                    "--renderer", "none", "--json", "--workers", "1"});
+  arguments.insert(arguments.end(), {"--instances", slow_build ? "150" : "1000", "--frames",
+                                     slow_build ? "20" : "300", "--json", "--workers", "1"});
   const json alone = run_json(arguments);
   for (const int workers : {2, 8}) {
     arguments.back() = std::to_string(workers);
@@ -67,18 +56,6 @@ void expect_same_nodes(const json& actual, const json& expected) {
     }
   }
 }
-
-/// Public sample scenes, which are kept beside the repository and not in it.
-class SampleScenes : public testing::Test {
- protected:
-  void SetUp() override {
-    if (!fs::is_directory(folder)) {
-      GTEST_SKIP() << "there are no sample scenes in " << folder;
-    }
-  }
-
-  const fs::path folder = WEFT_SAMPLE_SCENES;
-};
 
 TEST_F(SampleScenes, EveryPoseMatchesItsReference) {
   std::size_t poses = 0;
@@ -119,7 +96,7 @@ TEST(BuiltInScene, ChangesWithEveryFrame) {
 }
 
 TEST(BuiltInScene, EndsWithASummaryForAPerson) {
-  const Outcome outcome = run_sandbox({"--frames", "2", "--workers", "1"});
+  const Outcome outcome = run_sandbox({"--frames", "2", "--workers", "1", "--renderer", "none"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(outcome.err, "");
   for (const char* phrase :
@@ -129,24 +106,12 @@ TEST(BuiltInScene, EndsWithASummaryForAPerson) {
 }
 
 TEST(BuiltInScene, ShowsProgressOnATerminal) {
-  EXPECT_TRUE(shows_on_terminal({"--instances", "10", "--frames", "10000000"}, " of 10000000"));
+  EXPECT_TRUE(
+      shows_on_terminal({"--instances", "10", "--frames", "10000000", "--renderer", "none"}, " of 10000000"));
 }
 
-/// Scene files in a folder of the test's own.
-class OwnFiles : public testing::Test {
+class OwnFiles : public InOwnFolder {
  protected:
-  OwnFiles() {
-    std::string pattern = fs::temp_directory_path() / "weft-sandbox-XXXXXX";
-    detail::check(mkdtemp(pattern.data()) != nullptr, "the test needs a temporary folder");
-    folder = pattern;
-  }
-  ~OwnFiles() override { fs::remove_all(folder); }
-
-  std::string write(const std::string& name, const std::string& text) const {
-    std::ofstream{folder / name, std::ios::binary} << text;
-    return folder / name;
-  }
-
   /// Node 2 holds node 0, which has a triangle. Node 1 is in no scene. Animation 0 slides nodes 1 and 2 from
   /// the origin to x = `distance` in two seconds.
   std::string write_slider(const std::string& name, float distance = 4) const {
@@ -165,8 +130,6 @@ class OwnFiles : public testing::Test {
         {"bufferView": 0, "byteOffset": 32, "componentType": 5126, "type": "VEC3", "count": 3,
          "min": [0, 0, 0], "max": [1, 1, 0]}]})");
   }
-
-  fs::path folder;
 };
 
 TEST_F(OwnFiles, APoseHasTheNodesOfTheDefaultSceneByTheirIndexInTheFile) {
@@ -245,6 +208,10 @@ TEST(CommandLine, AWrongCallNamesItsMistake) {
   expect_failure({"--instances", "0"}, 2, {"--instances", "from 1 to"});
   expect_failure({"--frames", "0"}, 2, {"--frames", "from 1 to"});
   expect_failure({"--renderer", "metal"}, 2, {"--renderer", "metal"});
+  expect_failure({"--renderer", "none", "--window"}, 2, {"--window", "--renderer none"});
+  expect_failure({"--renderer", "none", "--screenshot", "a.png"}, 2, {"--screenshot", "--renderer none"});
+  expect_failure({"--screenshot", "a.glb"}, 2, {"a.glb", ".png"});
+  expect_failure({"a.glb", "--dump-pose", "--window"}, 2, {"--window"});
   expect_failure({"--fast"}, 2, {"--fast"});
   expect_failure({""}, 2, {"SCENE", "empty"});
   expect_failure({"--dump-pose"}, 2, {"one SCENE"});
@@ -258,10 +225,6 @@ TEST(CommandLine, AWrongCallNamesItsMistake) {
 
 TEST(CommandLine, TooManyNodesAreRefusedWithTheMostThatFit) {
   expect_failure({"--instances", "1000000"}, 1, {"limit is 10,000,000", "--instances can be"});
-}
-
-TEST(CommandLine, AskingForVulkanSaysThatTheBuildHasNone) {
-  expect_failure({"--renderer", "vulkan"}, 1, {"no Vulkan renderer", "--renderer none"});
 }
 
 TEST(CommandLine, HelpGoesToStandardOutput) {

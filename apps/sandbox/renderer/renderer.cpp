@@ -1,0 +1,32 @@
+#include "renderer/renderer.hpp"
+
+#include <utility>
+
+namespace sandbox {
+
+DrawCounts Renderer::record(const weft::Frame& frame, const Sight& sight, const OverlayDraws& overlay) {
+  const Size size = sight.view.size;
+  if (!picture_ || picture_->size() != size) {
+    replaced_[frame.slot] = std::exchange(picture_, std::make_unique<Picture>(gpu_, size));
+  }
+
+  const SceneCommands scene = record_scene(gpu_, sight, pages_, frame.tag);
+  VkCommandBuffer on_top =
+      overlay.draws.empty() ? VK_NULL_HANDLE : record_overlay(gpu_, overlay, size, frame.tag);
+  VkCommandBuffer all = require(gpu_.command_pools.record(frame.tag, [&](VkCommandBuffer commands) {
+    picture_->draw(commands, scene.buffers, on_top);
+    if (swapchain_) {
+      swapchain_->copy(commands, picture_->color());
+    }
+  }));
+
+  require(gpu_.host_pages->flush(frame.tag));
+  if (swapchain_) {
+    swapchain_->submit(frame, all);
+  } else {
+    require(gpu_.timeline->submit({.commands = {&all, 1}}));
+  }
+  return scene.counts;
+}
+
+}  // namespace sandbox

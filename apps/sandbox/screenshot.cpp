@@ -1,0 +1,61 @@
+#include "screenshot.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+#include <vector>
+
+#include <fmt/core.h>
+#include <stb_image_write.h>
+
+namespace sandbox {
+namespace {
+
+weft::Error unwritable(const std::filesystem::path& file, int code) {
+  return {fmt::format("{} cannot be written: {}", file.string(), std::generic_category().message(code))};
+}
+
+}  // namespace
+
+weft::Result<void> check_screenshot_path(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(file, ignored)) {
+    return unwritable(file, EISDIR);
+  }
+  const std::filesystem::path needed =
+      std::filesystem::exists(file, ignored) ? file : file.parent_path() / ".";
+  if (access(needed.c_str(), W_OK) != 0) {
+    return unwritable(file, errno);
+  }
+  return {};
+}
+
+weft::Result<void> write_png(const std::filesystem::path& file, Size size,
+                             std::span<const std::uint8_t> pixels) {
+  std::vector<std::uint8_t> colors(pixels.size() / 4 * 3);
+  for (std::size_t index = 0; index < colors.size(); ++index) {
+    colors[index] = pixels[index / 3 * 4 + index % 3];
+  }
+
+  // stb's own way to a file does not notice a full disk.
+  std::ofstream out{file, std::ios::binary};
+  if (!out) {
+    return unwritable(file, errno);
+  }
+  const auto write = [](void* stream, void* bytes, int count) {
+    static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
+  };
+  if (stbi_write_png_to_func(write, &out, static_cast<int>(size.width), static_cast<int>(size.height), 3,
+                             colors.data(), 0) == 0) {
+    return unwritable(file, ENOMEM);
+  }
+  out.close();
+  if (!out) {
+    return unwritable(file, errno);
+  }
+  return {};
+}
+
+}  // namespace sandbox

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+
+#include <weft/base/result.hpp>
+
+#include "view/camera.hpp"
+
+namespace sandbox {
+
+/// Finds the common reasons why `file` could not be written, before a long run and without touching it.
+weft::Result<void> check_screenshot_path(const std::filesystem::path& file);
+
+/// `pixels` has four bytes each. Alpha is left out.
+weft::Result<void> write_png(const std::filesystem::path& file, Size size,
+                             std::span<const std::uint8_t> pixels);
+
+}  // namespace sandbox
