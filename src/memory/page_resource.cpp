@@ -22,15 +22,22 @@ namespace {
 #endif
 }
 
+/// Out of line, so that the usual case needs no stack frame.
+WEFT_COLD void* allocate_from_pool(detail::Bump& bump, std::size_t size, std::size_t alignment) {
+  const Result<detail::Slice> slice = bump.take_from_pool(size, alignment);
+  if (!slice) {
+    refuse(slice.error());
+  }
+  return slice->mapped + slice->begin;
+}
+
 }  // namespace
 
 void* PageResource::do_allocate(std::size_t size, std::size_t alignment) {
-  // Containers count on distinct addresses, even for no bytes.
-  const Result<std::span<std::byte>> bytes = cursor_.allocate(size != 0 ? size : 1, alignment);
-  if (!bytes) [[unlikely]] {
-    refuse(bytes.error());
-  }
-  return bytes->data();
+  size += size == 0 ? 1 : 0;  // containers count on distinct addresses, even for no bytes
+  const std::size_t offset = bump_.try_take(size, alignment);
+  return offset != detail::Bump::no_room ? bump_.slice().mapped + offset
+                                         : allocate_from_pool(bump_, size, alignment);
 }
 
 }  // namespace weft

@@ -27,6 +27,7 @@ class CpuPages final : public PagePool {
 
  private:
   friend class PageCursor;
+  friend class PageResource;
 };
 
 /// Allocates under one tag, with no lock. Making one costs nothing, so each job makes its own: a cursor is

@@ -15,14 +15,14 @@ namespace weft {
 /// that message where exceptions are off.
 class PageResource final : public std::pmr::memory_resource {
  public:
-  PageResource(CpuPages& pages, MemoryTag tag) noexcept : cursor_{pages, tag} {}
+  PageResource(CpuPages& pages, MemoryTag tag) noexcept : bump_{pages.table(), tag} {}
 
  private:
   void* do_allocate(std::size_t size, std::size_t alignment) override;
   void do_deallocate(void* /*bytes*/, std::size_t /*size*/, std::size_t /*alignment*/) noexcept override {}
   bool do_is_equal(const std::pmr::memory_resource& other) const noexcept override { return this == &other; }
 
-  PageCursor cursor_;
+  detail::Bump bump_;
 };
 
 }  // namespace weft
