@@ -26,9 +26,7 @@ Archetype::Archetype(std::span<const TypeInfo* const> types) {
   std::size_t row_bytes = sizeof(Entity);
   for (const TypeInfo* type : types) {
     columns.push_back({0, type->size, type->id, type, nullptr});
-    const auto id = static_cast<std::size_t>(type->id);
-    column_numbers.resize(std::max(column_numbers.size(), id + 1));
-    column_numbers[id] = static_cast<std::uint16_t>(columns.size());
+    places.count = std::max(places.count, static_cast<std::size_t>(type->id) + 1);
     row_bytes += type->size;
     chunk_alignment = std::max(chunk_alignment, type->alignment);
     plain = plain && type->operations.relocate == nullptr && type->operations.destroy == nullptr;
@@ -43,6 +41,15 @@ Archetype::Archetype(std::span<const TypeInfo* const> types) {
   }
   rows_per_chunk = static_cast<std::uint32_t>(rows);
   chunk_bytes = lay_out(columns, rows);
+
+  place_storage.resize(places.count);
+  places.first = place_storage.data();
+  for (std::uint16_t number = 0; const Column& column : columns) {
+    const bool is_quick = std::in_range<std::uint16_t>(column.offset);
+    place_storage[static_cast<std::size_t>(column.id)] = {
+        ++number, static_cast<std::uint16_t>(is_quick ? column.offset : 0)};
+    plain = plain && is_quick;
+  }
 }
 
 bool Archetype::comes_before(const Archetype& other) const noexcept {

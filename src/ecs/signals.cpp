@@ -37,6 +37,19 @@ void Signals::fire(Signal signal, Row row, const Column& column) noexcept {
   }
 }
 
+void Signals::fire_for_removal(Row row, std::span<const TypeId> types) noexcept {
+  for (const TypeId type : types) {
+    if (const Column* column = row.archetype().find(type)) {
+      fire(Signal::remove, row, *column);
+    }
+  }
+}
+
+void Signals::apply_reactions() {
+  const Hold hold{*this};
+  reactions_.apply();
+}
+
 void Signals::report(const SkippedCommand& skipped) {
   ++skip_count_;
   if (!for_skips_.empty()) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include <weft/containers/flat_map.hpp>
@@ -24,14 +25,14 @@ class Signals {
   bool any() const noexcept { return !by_key_.empty(); }
 
   void fire(Signal signal, Row row, const Column& column) noexcept;
+  void fire_for_removal(Row row, std::span<const TypeId> types) noexcept;
   void report(const SkippedCommand& skipped);
   std::uint64_t skip_count() const noexcept { return skip_count_; }
 
   /// Applies the handlers' commands, and then those that these give rise to, unless a Hold puts it off.
   void react() {
     if (!reactions_.empty() && holds_ == 0) [[unlikely]] {
-      const Hold hold{*this};
-      reactions_.apply();
+      apply_reactions();
     }
   }
 
@@ -52,6 +53,8 @@ class Signals {
     Connection connection;
     F handler;
   };
+
+  WEFT_NOINLINE void apply_reactions();
 
   static std::uint32_t key_of(Signal signal, TypeId type) noexcept {
     return static_cast<std::uint32_t>(signal) << 16U | static_cast<std::uint32_t>(type);

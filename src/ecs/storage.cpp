@@ -28,17 +28,38 @@ WEFT_ALWAYS_INLINE void copy_cell(std::byte* to, const std::byte* from, std::siz
   }
 }
 
+/// A row of a plain archetype. Unlike a Row it holds no pointer that must be followed again after each store.
+struct PlainRow {
+  explicit PlainRow(Row row) noexcept : data{row.chunk->data}, index{row.index} {}
+
+  std::byte* cell(std::size_t offset, std::size_t size) const noexcept {
+    return data + offset + index * size;
+  }
+
+  std::byte* data;
+  std::size_t index;
+};
+
 /// Moves a component, and when it last changed, to raw memory.
-template <bool Plain>
-WEFT_ALWAYS_INLINE void relocate(Row to, const Column& to_column, Row from,
-                                 const Column& from_column) noexcept {
-  if (!Plain && from_column.type->operations.relocate != nullptr) {
+void relocate(Row to, const Column& to_column, Row from, const Column& from_column) noexcept {
+  if (from_column.type->operations.relocate != nullptr) {
     from_column.type->operations.relocate(to.cell(to_column), from.cell(from_column));
   } else {
     copy_cell(to.cell(to_column), from.cell(from_column), from_column.size);
   }
-  if (!Plain && from_column.changes) {
+  if (from_column.changes) {
     to_column.changes->stamp(to.position(), to.position() + 1, from_column.changes->at(from.position()));
+  }
+}
+
+/// Empties `from`: what `to` has a column for goes there, and the rest is destroyed. `to` may be null.
+WEFT_NOINLINE void move_out(Row from, const Row* to) noexcept {
+  for (const Column& column : from.archetype().columns) {
+    if (const Column* kept = to != nullptr ? to->archetype().find(column.id) : nullptr) {
+      relocate(*to, *kept, from, column);
+    } else {
+      from.destroy(column);
+    }
   }
 }
 
@@ -58,9 +79,7 @@ Storage::~Storage() {
     for (const std::uint32_t index : archetype->chunks) {
       const Chunk& chunk = chunks_[index];
       for (std::uint32_t row = 0; !archetype->plain && row < chunk.size; ++row) {
-        for (const Column& column : archetype->columns) {
-          Row{&chunk, row}.destroy(column);
-        }
+        move_out({&chunk, row}, nullptr);
       }
       pool_.give_back(*archetype, chunk.data);
     }
@@ -71,20 +90,41 @@ WEFT_ALWAYS_INLINE std::uint32_t Storage::chunk_with_room(Archetype& archetype) 
   return archetype.is_full() ? add_chunk(archetype) : archetype.chunks.back();
 }
 
-/// The cells at `gap` are raw memory. The archetype's last row moves there.
-template <bool Plain>
-WEFT_ALWAYS_INLINE void Storage::close_gap(Location gap) noexcept {
-  const Row hole{&chunks_[gap.chunk()], gap.row()};
-  Archetype& archetype = *hole.chunk->archetype;
+WEFT_ALWAYS_INLINE Row Storage::append_row(Archetype& archetype, std::uint32_t chunk,
+                                           Entity entity) noexcept {
+  const Row row{&chunks_[chunk], chunks_[chunk].size++};
+  ++archetype.size;
+  row.chunk->entities()[row.index] = entity;
+  return row;
+}
+
+/// Takes a row out of its archetype, whose last row moves there. In a plain archetype `each_column` gets each
+/// cell before it is overwritten; in any other, the cells are raw memory already.
+template <class EachColumn>
+WEFT_ALWAYS_INLINE void Storage::vacate(Location location, EachColumn each_column) noexcept {
+  const Row gap{&chunks_[location.chunk()], location.row()};
+  Archetype& archetype = *gap.chunk->archetype;
   Chunk& last_chunk = chunks_[archetype.chunks.back()];
   const Row last{&last_chunk, --last_chunk.size};
-  if (--archetype.size != hole.position()) {
+  const bool is_last = --archetype.size == gap.position();
+  if (!is_last) {
     const Entity moved = last_chunk.entities()[last.index];
-    hole.chunk->entities()[hole.index] = moved;
-    entities_.set_location(moved.index(), gap);
+    gap.chunk->entities()[gap.index] = moved;
+    entities_.set_location(moved.index(), location);
+  }
+  if (archetype.plain) [[likely]] {
+    const PlainRow to{gap};
+    const PlainRow from{last};
     for (const Column& column : archetype.columns) {
-      relocate<Plain>(hole, column, last, column);
+      const std::size_t offset = column.offset;
+      const std::size_t size = column.size;
+      each_column(column.id, to.cell(offset, size), size);
+      if (!is_last) {
+        copy_cell(to.cell(offset, size), from.cell(offset, size), size);
+      }
     }
+  } else if (!is_last) {
+    move_out(last, &gap);
   }
   if (last.index == 0) [[unlikely]] {
     drop_last_chunk(archetype);
@@ -93,12 +133,8 @@ WEFT_ALWAYS_INLINE void Storage::close_gap(Location gap) noexcept {
 
 Row Storage::create(Archetype& archetype) {
   entities_.reserve(1);
-  const std::uint32_t index = chunk_with_room(archetype);
-  Chunk& chunk = chunks_[index];
-  const std::uint32_t row = chunk.size++;
-  ++archetype.size;
-  chunk.entities()[row] = entities_.add({index, row});
-  return {&chunk, row};
+  const std::uint32_t chunk = chunk_with_room(archetype);
+  return append_row(archetype, chunk, entities_.add({chunk, chunks_[chunk].size}));
 }
 
 void Storage::create_many(Archetype& archetype, std::span<Entity> made, Fill fill) {
@@ -123,42 +159,43 @@ void Storage::create_many(Archetype& archetype, std::span<Entity> made, Fill fil
   }
 }
 
-template <bool Plain>
-WEFT_ALWAYS_INLINE Row Storage::move_row(Entity entity, Archetype& to) {
-  const std::uint32_t index = chunk_with_room(to);
+Row Storage::move(Entity entity, Archetype& to) {
+  const std::uint32_t chunk = chunk_with_room(to);
   const Location old_location = entities_.location(entity.index());
-  const Row old_row{&chunks_[old_location.chunk()], old_location.row()};
-  const Row row{&chunks_[index], chunks_[index].size++};
-  ++to.size;
-  row.chunk->entities()[row.index] = entity;
-  entities_.set_location(entity.index(), {index, row.index});
-  for (const Column& old_column : old_row.archetype().columns) {
-    if (const Column* column = to.find(old_column.id)) {
-      relocate<Plain>(row, *column, old_row, old_column);
-    } else if (!Plain) {
-      old_row.destroy(old_column);
-    }
+  const Row old_row = row_of(entity);
+  const Row row = append_row(to, chunk, entity);
+  entities_.set_location(entity.index(), {chunk, row.index});
+  if (!old_row.archetype().plain || !to.plain) [[unlikely]] {
+    const Row destination = row;
+    move_out(old_row, &destination);
+    discard(old_location);
+    return row;
   }
-  close_gap<Plain>(old_location);
+  vacate(old_location, [places = to.places, destination = PlainRow{row}](TypeId type, const std::byte* cell,
+                                                                         std::size_t size) {
+    if (const std::size_t offset = places[type].quick_offset; offset != 0) {
+      copy_cell(destination.cell(offset, size), cell, size);
+    }
+  });
   return row;
 }
 
-Row Storage::move(Entity entity, Archetype& to) {
-  return row_of(entity).archetype().plain ? move_row<true>(entity, to) : move_row<false>(entity, to);
+void Storage::destroy(Entity entity) noexcept {
+  if (const Row row = row_of(entity); !row.archetype().plain) {
+    move_out(row, nullptr);
+  }
+  discard(entities_.location(entity.index()));
+  entities_.remove(entity.index());
 }
 
-void Storage::destroy(Entity entity) noexcept {
-  const Location location = entities_.location(entity.index());
-  const Row row = row_of(entity);
-  entities_.remove(entity.index());
-  if (row.archetype().plain) {
-    close_gap<true>(location);
-    return;
+void Storage::discard(Location location) noexcept {
+  vacate(location, [](TypeId /*type*/, const std::byte* /*cell*/, std::size_t /*size*/) {});
+}
+
+void Storage::stamp(Row row, const Column& column) const noexcept {
+  if (column.changes) {
+    column.changes->stamp(row.position(), row.position() + 1, now());
   }
-  for (const Column& column : row.archetype().columns) {
-    row.destroy(column);
-  }
-  close_gap<false>(location);
 }
 
 void Storage::track(TypeId type) {
@@ -179,17 +216,25 @@ void Storage::start_log(Archetype& archetype, Column& column) const {
     log->stamp(chunks_[index].first, chunks_[index].first + chunks_[index].size, now());
   }
   column.changes = std::move(log);
+  archetype.place_storage[static_cast<std::size_t>(column.id)].quick_offset = 0;
   archetype.plain = false;
 }
 
-Archetype& Storage::add_edge(Archetype& from, TypeId type) {
+WEFT_NOINLINE Archetype& Storage::follow_edge(Archetype& from, TypeId type) {
+  const auto edge = from.edges.find(type);
+  Archetype& to = edge != from.edges.end() ? *edge->second : add_edge(from, type);
+  from.last_edge = {type, &to};
+  return to;
+}
+
+WEFT_COLD Archetype& Storage::add_edge(Archetype& from, TypeId type) {
   SmallVector<const TypeInfo*, 16> types;
   for (const Column& column : from.columns) {
     if (column.id != type) {
       types.push_back(column.type);
     }
   }
-  if (from.find(type) == nullptr) {
+  if (!from.has(type)) {
     const TypeInfo& added = types_.info(type);
     types.insert(std::ranges::lower_bound(types, added.hash, {}, &TypeInfo::hash), &added);
   }
@@ -234,15 +279,17 @@ WEFT_NOINLINE std::uint32_t Storage::add_chunk(Archetype& archetype) {
     chunks_.emplace_back();
   }
   const std::uint32_t index = free_chunks_.back();
-  chunks_[index] = {pool_.take(archetype), &archetype, 0, archetype.size};
+  chunks_[index] = {pool_.take(archetype), &archetype, archetype.places, 0, archetype.size};
   free_chunks_.pop_back();
   archetype.chunks.push_back(index);
+  archetype.capacity += archetype.rows_per_chunk;
   return index;
 }
 
 WEFT_NOINLINE void Storage::drop_last_chunk(Archetype& archetype) noexcept {
   const std::uint32_t index = archetype.chunks.back();
   archetype.chunks.pop_back();
+  archetype.capacity -= archetype.rows_per_chunk;
   pool_.give_back(archetype, chunks_[index].data);
   free_chunks_.push_back(index);
 }

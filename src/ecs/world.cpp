@@ -47,6 +47,14 @@ World::~World() {
   detail::check(parts_->loops.load(detail::relaxed) == 0, "a World must outlive the loops over it");
 }
 
+void* World::hand_out(Row row, TypeId type, bool writes) const noexcept {
+  const Column& column = *row.archetype().find(type);
+  if (writes) {
+    storage_.stamp(row, column);
+  }
+  return row.cell(column);
+}
+
 Row World::create_row(Types types) {
   parts_->check_exclusive("World::create");
   return storage_.create(archetype_of(storage_, types));
@@ -121,7 +129,7 @@ World::Addition World::add_cells(Entity entity, Types types) {
   Archetype* after = &before;
   bool replaces = false;
   for (const TypeId type : types) {
-    if (before.find(type) != nullptr) {
+    if (before.has(type)) {
       replaces = true;
     } else {
       after = &storage_.toggle(*after, type);
@@ -132,7 +140,7 @@ World::Addition World::add_cells(Entity entity, Types types) {
   }
   if (replaces) {
     for (const TypeId type : types) {
-      if (before.find(type) != nullptr) {
+      if (before.has(type)) {
         row.destroy(*after->find(type));
       }
     }
@@ -146,7 +154,7 @@ void World::announce(Entity entity, Types types, const Archetype& before) {
     storage_.stamp(row, *row.archetype().find(type));
   }
   for (const TypeId type : types) {
-    const Signal signal = before.find(type) != nullptr ? Signal::replace : Signal::add;
+    const Signal signal = before.has(type) ? Signal::replace : Signal::add;
     parts_->signals.fire(signal, row, *row.archetype().find(type));
   }
   parts_->signals.react();
@@ -171,17 +179,18 @@ void World::remove_types(Entity entity, Types types) {
   Archetype& before = *row.chunk->archetype;
   Archetype* after = &before;
   for (const TypeId type : types) {
-    if (const Column* column = before.find(type)) {
+    if (before.has(type)) {
       after = &storage_.toggle(*after, type);
-      if (observed_) {
-        parts_->signals.fire(Signal::remove, row, *column);
-      }
     }
   }
-  if (after != &before) {
-    storage_.move(entity, *after);
-    parts_->signals.react();
+  if (after == &before) {
+    return;
   }
+  if (observed_) [[unlikely]] {
+    parts_->signals.fire_for_removal(row, types);
+  }
+  storage_.move(entity, *after);
+  parts_->signals.react();
 }
 
 void World::remove_types(std::span<const Entity> entities, Types types) {

@@ -30,7 +30,7 @@ class Structure {
   /// Whether it has all of them.
   template <detail::Storable... Ts>
   bool has(Entity entity) const noexcept {
-    return alive(entity) && (storage_.row_of(entity).archetype().find(id_of<Ts>()) && ...);
+    return alive(entity) && (storage_.row_of(entity).archetype().has(id_of<Ts>()) && ...);
   }
 
   /// Every entity, in the order in which queries visit them.

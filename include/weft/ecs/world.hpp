@@ -241,6 +241,7 @@ class World : public Structure {
   }
 
   void abort_if_undeclared(detail::Use use) const noexcept;
+  void* hand_out(detail::Row row, TypeId type, bool writes) const noexcept;
   detail::Row create_row(Types types);
   void create_rows(Types types, std::span<Entity> made, detail::Storage::Fill fill);
   Addition add_cells(Entity entity, Types types);
@@ -326,7 +327,7 @@ void World::add_many(std::span<const Entity> entities, const Values&... values) 
 
 template <class T>
   requires Component<std::remove_const_t<T>>
-T* World::get(Entity entity) noexcept {
+WEFT_ALWAYS_INLINE T* World::get(Entity entity) noexcept {
   const TypeId type = id_of<T>();
   if constexpr (!detail::Tag<T>) {
     check_declared({type, detail::Holder::component, !std::is_const_v<T>});
@@ -335,14 +336,12 @@ T* World::get(Entity entity) noexcept {
     return nullptr;
   }
   const detail::Row row = storage_.row_of(entity);
-  const detail::Column* column = row.archetype().find(type);
-  if (column == nullptr) {
-    return nullptr;
+  const detail::Place place = row.chunk->places[type];
+  if (place.quick_offset != 0) [[likely]] {
+    return reinterpret_cast<T*>(row.chunk->data + place.quick_offset) + row.index;
   }
-  if constexpr (!std::is_const_v<T> && !detail::Tag<T>) {
-    storage_.stamp(row, *column);
-  }
-  return row.cell_of<T>(*column);
+  constexpr bool writes = !std::is_const_v<T> && !detail::Tag<T>;
+  return place.column != 0 ? static_cast<T*>(hand_out(row, type, writes)) : nullptr;
 }
 
 template <detail::Storable T, class... Arguments>

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <weft/containers/flat_map.hpp>
@@ -24,42 +25,69 @@ struct Column {
   std::unique_ptr<ChangeLog> changes;  ///< Null until someone looks for changes of this type.
 };
 
+/// Where an archetype keeps one type. It is small, since there is one for each id up to the highest that it
+/// has.
+struct Place {
+  std::uint16_t column = 0;  ///< One more than the index of its Column, or 0 if there is none.
+  /// The column's offset, unless that is too large or the column has a change log. Then, as for a tag, it is
+  /// 0.
+  std::uint16_t quick_offset = 0;
+};
+
+/// An archetype's places, by type id.
+struct Places {
+  Place operator[](TypeId type) const noexcept {
+    const auto id = static_cast<std::size_t>(type);
+    return id < count ? first[id] : Place{};
+  }
+
+  const Place* first = nullptr;
+  std::size_t count = 0;
+};
+
 /// A chunk holds a column of entities and then one for each component. Rows are packed: every chunk but the
 /// last is full, so an entity's position is its row counted through all of them.
 struct Archetype {
   /// `types` are sorted by hash.
   explicit Archetype(std::span<const TypeInfo* const> types);
 
+  bool has(TypeId type) const noexcept { return places[type].column != 0; }
+
   const Column* find(TypeId type) const noexcept {
-    const auto id = static_cast<std::size_t>(type);
-    const std::size_t number = id < column_numbers.size() ? column_numbers[id] : 0;
+    const std::size_t number = places[type].column;
     return number != 0 ? &columns[number - 1] : nullptr;
   }
 
-  bool is_full() const noexcept { return size == chunks.size() * rows_per_chunk; }
+  bool is_full() const noexcept { return size == capacity; }
 
   /// The order in which queries visit archetypes. It depends on the names of their types and on nothing else.
   bool comes_before(const Archetype& other) const noexcept;
 
-  std::vector<std::uint16_t> column_numbers;  ///< By type id: one more than the index in `columns`, or 0.
-  std::vector<Column> columns;                ///< By hash.
+  std::vector<Place> place_storage;
+  Places places;
+  std::vector<Column> columns;  ///< By hash.
   std::vector<std::uint32_t> chunks;
   std::uint32_t size = 0;
+  std::uint32_t capacity = 0;
 
   std::uint32_t rows_per_chunk = 0;
   std::size_t chunk_bytes = 0;
   std::size_t chunk_alignment = cache_line;
 
-  /// No column has a move constructor, a destructor or a change log to see to.
+  /// No column has a move constructor or a destructor to see to, and each but the tags has a quick offset.
   bool plain = true;
 
   /// The archetype that differs from this one in just that type.
   FlatMap<TypeId, Archetype*> edges;
+
+  /// The edge that was followed last, which is usually the next one too. At first its type is no type's id.
+  std::pair<TypeId, Archetype*> last_edge{TypeId{TypeContext::max_types}, nullptr};
 };
 
 struct Chunk {
   std::byte* data;
   Archetype* archetype;
+  Places places;  ///< Those of the archetype, which saves a look-up a step.
   std::uint32_t size;
   std::uint32_t first;  ///< The position of row 0.
 
@@ -84,9 +112,13 @@ struct Row {
     }
   }
 
+  /// The archetype has `type`, which is `T` and no tag.
   template <class T>
-  T* cell_of(const Column& column) const noexcept {
-    return reinterpret_cast<T*>(chunk->data + column.offset) + (Tag<T> ? 0 : index);
+  T* cell_of(TypeId type) const noexcept {
+    const Place place = chunk->places[type];
+    const std::size_t offset =
+        place.quick_offset != 0 ? place.quick_offset : archetype().columns[place.column - 1U].offset;
+    return reinterpret_cast<T*>(chunk->data + offset) + index;
   }
 };
 

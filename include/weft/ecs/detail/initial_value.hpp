@@ -14,7 +14,7 @@ namespace weft::detail {
 template <class T, class Value>
 void construct_in(Row row, TypeId type, Value&& value) noexcept {
   if constexpr (!Tag<T>) {
-    ::new (static_cast<void*>(row.cell_of<T>(*row.archetype().find(type)))) T(std::forward<Value>(value));
+    ::new (static_cast<void*>(row.cell_of<T>(type))) T(std::forward<Value>(value));
   }
 }
 
@@ -55,7 +55,7 @@ void construct_many(TypeId type, const Values& values, Row first, std::size_t co
                     std::size_t done) noexcept {
   using T = ComponentOf<Values>;
   if constexpr (!Tag<T>) {
-    T* cells = first.cell_of<T>(*first.archetype().find(type));
+    T* cells = first.cell_of<T>(type);
     if constexpr (!std::is_same_v<T, Values>) {
       std::uninitialized_copy_n(values.data() + done, count, cells);
     } else if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) <= cache_line) {

@@ -41,8 +41,7 @@ class Storage {
 
   /// `from` with `type` added if it lacks it, and removed if not.
   Archetype& toggle(Archetype& from, TypeId type) {
-    const auto edge = from.edges.find(type);
-    return edge != from.edges.end() ? *edge->second : add_edge(from, type);
+    return from.last_edge.first == type ? *from.last_edge.second : follow_edge(from, type);
   }
 
   Row create(Archetype& archetype);
@@ -65,15 +64,12 @@ class Storage {
   Tick now() const noexcept { return clock_.load(relaxed); }
   Tick end_tick() const noexcept { return clock_.fetch_add(1, relaxed); }
 
-  void stamp(Row row, const Column& column) const noexcept {
-    if (column.changes) [[unlikely]] {
-      column.changes->stamp(row.position(), row.position() + 1, now());
-    }
-  }
+  void stamp(Row row, const Column& column) const noexcept;
 
   void trim() { pool_.trim(); }
 
  private:
+  Archetype& follow_edge(Archetype& from, TypeId type);
   Archetype& add_edge(Archetype& from, TypeId type);
   Archetype& find_or_add(std::span<const TypeInfo* const> types);
   void start_log(Archetype& archetype, Column& column) const;
@@ -82,11 +78,11 @@ class Storage {
   std::uint32_t add_chunk(Archetype& archetype);
   void drop_last_chunk(Archetype& archetype) noexcept;
 
-  template <bool Plain>
-  Row move_row(Entity entity, Archetype& to);
+  Row append_row(Archetype& archetype, std::uint32_t chunk, Entity entity) noexcept;
 
-  template <bool Plain>
-  void close_gap(Location gap) noexcept;
+  template <class EachColumn>
+  void vacate(Location location, EachColumn each_column) noexcept;
+  void discard(Location location) noexcept;
 
   TypeContext& types_;
   EntityTable entities_;
