@@ -126,4 +126,10 @@ std::string with_arguments(std::string name, std::initializer_list<std::string> 
   return name + '>';
 }
 
+std::string only_argument(std::string_view name) {
+  name.remove_prefix(name.find('<') + 1);
+  name.remove_suffix(1);
+  return std::string{name};
+}
+
 }  // namespace weft::detail

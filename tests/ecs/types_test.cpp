@@ -1,6 +1,8 @@
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "ecs/support.hpp"
@@ -20,6 +22,13 @@ template <Mood, bool, class... Ts>
 struct Mixed {
   struct Inner {};
 };
+
+// These two have the parameters of GLM's vectors and matrices.
+template <int Size, class T, Mood = Mood::calm>
+struct Vector {};
+
+template <int Columns, int Rows, class T, bool IsPacked = true>
+struct Matrix {};
 
 struct Pinned {};
 WEFT_PIN_NAME(Pinned, "abc");
@@ -60,6 +69,13 @@ TEST(TypeNames, AreSpeltOneWay) {
     struct InLambda {};
     EXPECT_EQ(type_name<InLambda>(), "InLambda");
   }();
+}
+
+TEST(TypeNames, SpellOutDefaultValues) {
+  EXPECT_EQ((type_name<Vector<3, float>>()), "weft::test::Vector<3,float,weft::test::Mood::calm>");
+  EXPECT_EQ((type_name<Matrix<4, 3, Pinned>>()), "weft::test::Matrix<4,3,abc,true>");
+  EXPECT_EQ(type_name<std::chrono::seconds>(), "std::chrono::duration<long,std::ratio<1,1>>");
+  EXPECT_EQ(type_name<std::span<Pinned>>(), "std::span<abc,18446744073709551615>");
 }
 
 TEST(Types, AreKeyedByTheXxh64OfTheirNameAndNumberedDensely) {

@@ -31,6 +31,9 @@ std::string normalised_name(std::string_view signature);
 /// Replaces the last template arguments of `name`.
 std::string with_arguments(std::string name, std::initializer_list<std::string> arguments);
 
+/// What stands between the outermost angle brackets of `name`.
+std::string only_argument(std::string_view name);
+
 template <class T>
 const char* signature_of() noexcept {
   return WEFT_FUNCTION_SIGNATURE;
@@ -41,12 +44,57 @@ struct Spelling {
   static std::string name() { return normalised_name(signature_of<T>()); }
 };
 
-/// Compilers differ in which default arguments they print, so all of them are spelt out here.
-template <template <class...> class Template, class... Arguments>
-struct Spelling<Template<Arguments...>> {
+template <auto Value>
+struct Constant;
+
+template <auto Value>
+std::string value_name() {
+  if constexpr (std::is_same_v<decltype(Value), bool>) {
+    return Value ? "true" : "false";
+  } else if constexpr (std::is_integral_v<decltype(Value)>) {
+    return std::to_string(+Value);
+  } else {
+    return only_argument(normalised_name(signature_of<Constant<Value>>()));
+  }
+}
+
+template <class T>
+std::string spelt_out(std::initializer_list<std::string> arguments) {
+  return with_arguments(normalised_name(signature_of<T>()), arguments);
+}
+
+// Compilers differ in which default arguments they print, so all are spelt out here. The language has no pack
+// of types and values both, so each order is a case: those of the standard library, and then those of GLM.
+
+template <template <class...> class Template, class... Ts>
+struct Spelling<Template<Ts...>> {
+  static std::string name() { return spelt_out<Template<Ts...>>({type_name<Ts>()...}); }
+};
+
+template <template <auto...> class Template, auto V, auto... Vs>
+struct Spelling<Template<V, Vs...>> {
+  static std::string name() { return spelt_out<Template<V, Vs...>>({value_name<V>(), value_name<Vs>()...}); }
+};
+
+template <template <class, auto...> class Template, class T, auto V, auto... Vs>
+struct Spelling<Template<T, V, Vs...>> {
   static std::string name() {
-    return with_arguments(normalised_name(signature_of<Template<Arguments...>>()),
-                          {type_name<Arguments>()...});
+    return spelt_out<Template<T, V, Vs...>>({type_name<T>(), value_name<V>(), value_name<Vs>()...});
+  }
+};
+
+template <template <auto, class, auto...> class Template, auto N, class T, auto... Vs>
+struct Spelling<Template<N, T, Vs...>> {
+  static std::string name() {
+    return spelt_out<Template<N, T, Vs...>>({value_name<N>(), type_name<T>(), value_name<Vs>()...});
+  }
+};
+
+template <template <auto, auto, class, auto...> class Template, auto N, auto M, class T, auto... Vs>
+struct Spelling<Template<N, M, T, Vs...>> {
+  static std::string name() {
+    return spelt_out<Template<N, M, T, Vs...>>(
+        {value_name<N>(), value_name<M>(), type_name<T>(), value_name<Vs>()...});
   }
 };
 
