@@ -7,7 +7,7 @@ namespace weft::detail {
 Node& Hierarchy::create(Node* parent) {
   edits_.make_room(2);
   Node& node = nodes_.allocate();
-  move(node, parent ? parent->index : no_node);
+  move(node, parent ? parent->index : null_node);
   ++size_;
   return node;
 }
@@ -21,14 +21,14 @@ void Hierarchy::drop(Node& node) {
 void Hierarchy::set_parent(Node& node, Node* parent) {
   if (parent_of(node) != parent) {
     edits_.make_room(2);
-    move(node, parent ? parent->index : no_node);
+    move(node, parent ? parent->index : null_node);
   }
 }
 
 Hierarchy::EditIndex Hierarchy::edit_of(Node& node) noexcept {
   if (node.has_edit == 0) {
     edits_.push_back({.node = node.index, .back = node.back, .moved = 0});
-    node.back = (edits_.size() - 1) & no_node;
+    node.back = (edits_.size() - 1) & null_node;
     node.has_edit = 1;
   }
   return node.back;
@@ -45,7 +45,7 @@ void Hierarchy::move(Node& node, NodeIndex parent) noexcept {
       edits_[edit.next_adopted].previous_adopted = previous;
     }
   }
-  if (parent < no_node) {
+  if (parent < null_node) {
     edit.next_adopted = std::exchange(edits_[edit_of(nodes_[parent])].first_adopted, index);
     if (edit.next_adopted != no_edit) {
       edits_[edit.next_adopted].previous_adopted = index;
@@ -70,7 +70,7 @@ bool Hierarchy::subtree_contains(const Node& root, const Node& node) {
 
 void Hierarchy::start_counting(const Node& parent) {
   const Cursor first{parent.first_child, parent.has_edit != 0 ? edits_[parent.back].first_adopted : no_edit};
-  if (first.child != no_node || first.adopted != no_edit) {
+  if (first.child != null_node || first.adopted != no_edit) {
     uncounted_.push_back(first);
   }
 }
@@ -87,7 +87,7 @@ void Hierarchy::count_one() {
     child = listed.has_edit != 0 && edits_[listed.back].moved != 0 ? nullptr : &listed;
     cursor.child = listed.next_sibling;
   }
-  if (cursor.child == no_node && cursor.adopted == no_edit) {
+  if (cursor.child == null_node && cursor.adopted == no_edit) {
     uncounted_.pop_back();
   }
   if (child) {
@@ -139,7 +139,7 @@ std::span<Node* const> Hierarchy::relink() {
         for_each_child(*node, [&](Node& child) {
           if (orphans) {
             unlink(child);
-            child.parent.store(no_node, relaxed);  // update() is ordered against every reader by the caller
+            child.parent.store(null_node, relaxed);  // update() is ordered against every reader by the caller
           }
           unsettle(child);
         });
@@ -165,23 +165,23 @@ void Hierarchy::unsettle(Node& node) {
 }
 
 void Hierarchy::unlink(Node& node) const noexcept {
-  if (node.back == no_node) {
+  if (node.back == null_node) {
     return;
   }
   Node& back = nodes_[node.back];
   (back.first_child == node.index ? back.first_child : back.next_sibling) = node.next_sibling;
-  if (node.next_sibling != no_node) {
+  if (node.next_sibling != null_node) {
     nodes_[node.next_sibling].back = node.back;
   }
-  node.back = no_node;
-  node.next_sibling = no_node;
+  node.back = null_node;
+  node.next_sibling = null_node;
 }
 
 void Hierarchy::link(Node& node, Node& parent) const noexcept {
-  node.back = parent.index & no_node;
+  node.back = parent.index & null_node;
   node.next_sibling = std::exchange(parent.first_child, node.index);
-  if (node.next_sibling != no_node) {
-    nodes_[node.next_sibling].back = node.index & no_node;
+  if (node.next_sibling != null_node) {
+    nodes_[node.next_sibling].back = node.index & null_node;
   }
 }
 

@@ -47,13 +47,13 @@ class Hierarchy {
   /// As last decided, or null. It may be one that has been dropped since the last update.
   Node* parent_of(const Node& node) const noexcept {
     const NodeIndex parent = decided_parent(node);
-    return parent < no_node ? &nodes_[parent] : nullptr;
+    return parent < null_node ? &nodes_[parent] : nullptr;
   }
 
   /// As of the last update.
   template <class Visit>
   void for_each_child(const Node& parent, Visit visit) const {
-    for (NodeIndex index = parent.first_child; index != no_node;) {
+    for (NodeIndex index = parent.first_child; index != null_node;) {
       Node& child = nodes_[index];
       index = child.next_sibling;  // read first, so that `visit` may unlink the child
       visit(child);
@@ -62,9 +62,9 @@ class Hierarchy {
 
  private:
   using EditIndex = std::uint32_t;
-  static constexpr EditIndex no_edit = no_node;
+  static constexpr EditIndex no_edit = null_node;
   /// In place of a parent.
-  static constexpr NodeIndex dropped = no_node + 1;
+  static constexpr NodeIndex dropped = null_node + 1;
 
   /// What has happened to one node since the last update.
   struct Edit {
@@ -81,7 +81,7 @@ class Hierarchy {
 
   /// A place in either kind of list of children.
   struct Cursor {
-    NodeIndex child = no_node;
+    NodeIndex child = null_node;
     EditIndex adopted = no_edit;
   };
 

@@ -8,10 +8,10 @@ namespace weft::detail {
 
 Node& NodeTable::allocate() {
   NodeIndex index = first_free_;
-  if (index != no_node) {
+  if (index != null_node) {
     first_free_ = (*this)[index].next_sibling;
   } else {
-    check(first_unused_ != no_node, "a scene graph holds fewer than 2^30 nodes");
+    check(first_unused_ != null_node, "a scene graph holds fewer than 2^30 nodes");
     if (first_unused_ % page_size == 0) {
       pages_.push(std::construct_at(reinterpret_cast<Page*>(slabs_.take(sizeof(Page)))));
     }

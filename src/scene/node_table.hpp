@@ -36,9 +36,9 @@ class NodeTable {
            generation(id.index) == id.generation;
   }
 
-  /// `index` may be no_node.
+  /// `index` may be null_node.
   void prefetch(NodeIndex index) const noexcept {
-    if (index < no_node) {
+    if (index < null_node) {
       detail::prefetch(&(*this)[index]);
     }
   }
@@ -57,7 +57,7 @@ class NodeTable {
 
   StableVector<Page*> pages_;
   Slabs slabs_;
-  NodeIndex first_free_ = no_node;  // a list through next_sibling
+  NodeIndex first_free_ = null_node;  // a list through next_sibling
   NodeIndex first_unused_ = 0;
 };
 

@@ -51,7 +51,7 @@ class Nursery {
   static constexpr std::uint32_t no_depth = std::numeric_limits<std::uint32_t>::max();
   static constexpr std::size_t cot_size = 256;
 
-  struct Cot : Row {
+  struct Cot : NodeRow {
     Cot(GraphPhase& phase, glm::mat4* identities) noexcept {
       graph = &phase;
       poses = own_poses.data();

@@ -29,7 +29,7 @@ void PackedRow::resize(std::uint32_t new_size) {
   const std::size_t old_blocks = block_count();
   size = new_size;
   for (std::size_t block = block_count(); block < old_blocks; ++block) {
-    blocks[block].edited.store(false, relaxed);  // see Row::mark_dirty()
+    blocks[block].edited.store(false, relaxed);  // see NodeRow::mark_dirty()
   }
   if (size + Block::size < capacity / 4) {
     reallocate(2 * size);
@@ -55,7 +55,7 @@ void PackedRow::reallocate(std::uint32_t new_capacity) {
   static_assert(sizeof(glm::mat4) == cache_line);
   const std::size_t flags = (new_capacity + flag_group - 1) / flag_group * flag_group;
   const std::size_t block_capacity = (new_capacity + Block::size - 1) / Block::size;
-  Storage fresh = allocate_storage(new_capacity * slot_bytes + flags + block_capacity * sizeof(Block));
+  OwnedBytes fresh = allocate_owned(new_capacity * slot_bytes + flags + block_capacity * sizeof(Block));
 
   // In an order that leaves each aligned.
   std::byte* room = fresh.get();
@@ -71,7 +71,7 @@ void PackedRow::reallocate(std::uint32_t new_capacity) {
 
   std::fill(dirty + size, dirty + flags, 0);
   for (std::size_t block = 0; block < block_count(); ++block) {
-    blocks[block].edited.store(old_blocks[block].edited.load(relaxed), relaxed);  // see Row::mark_dirty()
+    blocks[block].edited.store(old_blocks[block].edited.load(relaxed), relaxed);  // see NodeRow::mark_dirty()
     blocks[block].changed_at = old_blocks[block].changed_at;
   }
   storage = std::move(fresh);

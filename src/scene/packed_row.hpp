@@ -18,7 +18,7 @@ using Stamp = std::uint16_t;
 
 /// The nodes of one depth, with no gaps. Its arrays share one allocation, and each matrix has a cache line to
 /// itself, so that fetching a parent's is one miss at most.
-struct PackedRow : Row {
+struct PackedRow : NodeRow {
   /// Slots in the row above.
   std::uint32_t* parents = nullptr;
   NodeId* ids = nullptr;
@@ -27,7 +27,7 @@ struct PackedRow : Row {
 
   std::uint32_t size = 0;
   std::uint32_t capacity = 0;
-  Storage storage;
+  OwnedBytes storage;
 
   std::size_t block_count() const noexcept { return (size + Block::size - 1) / Block::size; }
 

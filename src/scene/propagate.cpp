@@ -44,7 +44,9 @@ std::size_t list_slots(std::uint64_t bits, std::uint32_t first, std::uint32_t* s
   return count;
 }
 
-bool is_edited(const Block& block) noexcept { return block.edited.load(relaxed); }  // see Row::mark_dirty()
+bool is_edited(const Block& block) noexcept {
+  return block.edited.load(relaxed);
+}  // see NodeRow::mark_dirty()
 
 /// The slot after the last of a block.
 std::size_t end_of(const PackedRow& row, std::size_t block) noexcept {
@@ -101,13 +103,12 @@ void inherit_flags(PackedRow& row, std::size_t block, const PackedRow& above, In
 }
 
 /// Returns how many nodes changed, and leaves their flags set for the next row to read.
-std::size_t recompute(PackedRow& row, const PackedRow* above, Inherited inherited, const Pass& pass) {
+std::size_t recompute(PackedRow& row, const PackedRow* above, Inherited inherited, const Propagation& run) {
   const glm::mat4 identity{1};  // the parent of every root
   const glm::mat4* parent_worlds = above ? above->worlds : &identity;
-  const auto compose = [&, stamp = static_cast<Stamp>(pass.update)](std::span<const std::uint32_t> slots) {
+  const auto compose = [&, stamp = static_cast<Stamp>(run.update)](std::span<const std::uint32_t> slots) {
     const bool consecutive = are_consecutive(slots);
-    pass.compose(
-        {slots.data(), slots.size(), row.poses, row.parents, parent_worlds, row.worlds, consecutive});
+    run.compose({slots.data(), slots.size(), row.poses, row.parents, parent_worlds, row.worlds, consecutive});
     if (consecutive) {
       std::fill_n(row.stamps + slots.front(), slots.size(), stamp);
       return;
@@ -117,7 +118,7 @@ std::size_t recompute(PackedRow& row, const PackedRow* above, Inherited inherite
     }
   };
   Atomic<std::size_t> changed{0};
-  parallel_for(pass.scheduler, row.block_count(), 1, [&](std::size_t begin, std::size_t end) {
+  parallel_for(run.scheduler, row.block_count(), 1, [&](std::size_t begin, std::size_t end) {
     for (std::size_t block = begin; above && inherited != Inherited::none && block < end; ++block) {
       inherit_flags(row, block, *above, inherited);
     }
@@ -143,7 +144,7 @@ Inherited pass_down(const PackedRow& row, std::size_t changed, PackedRow& below,
     }
     for (const std::uint32_t slot : slots) {
       NodeIndex child = nodes[row.ids[slot].index].first_child;
-      for (; child != no_node && ++links <= budget; child = nodes[child].next_sibling) {
+      for (; child != null_node && ++links <= budget; child = nodes[child].next_sibling) {
         below.mark_dirty(nodes[child].slot);
       }
     }
@@ -155,31 +156,31 @@ void finish(PackedRow& row, std::uint64_t update) noexcept {
   for (std::size_t index = 0; index < row.block_count(); ++index) {
     if (Block& block = row.blocks[index]; is_edited(block)) {
       std::fill(row.dirty + index * Block::size, row.dirty + end_of(row, index), 0);
-      block.edited.store(false, relaxed);  // see Row::mark_dirty()
+      block.edited.store(false, relaxed);  // see NodeRow::mark_dirty()
       block.changed_at = update;
     }
   }
-  row.edited.store(false, relaxed);  // see Row::mark_dirty()
+  row.edited.store(false, relaxed);  // see NodeRow::mark_dirty()
 }
 
 }  // namespace
 
-void propagate(const Rows& rows, const Hierarchy& hierarchy, const Pass& pass) {
+void propagate(const Rows& rows, const Hierarchy& hierarchy, const Propagation& run) {
   Inherited inherited = Inherited::none;
   for (std::size_t depth = 0; depth < rows.size(); ++depth) {
     PackedRow& row = rows[depth];
-    if (inherited == Inherited::none && !row.edited.load(relaxed)) {  // see Row::mark_dirty()
+    if (inherited == Inherited::none && !row.edited.load(relaxed)) {  // see NodeRow::mark_dirty()
       continue;
     }
     PackedRow* above = depth == 0 ? nullptr : &rows[depth - 1];
-    const std::size_t changed = recompute(row, above, inherited, pass);
+    const std::size_t changed = recompute(row, above, inherited, run);
     if (above && inherited == Inherited::some) {
-      finish(*above, pass.update);
+      finish(*above, run.update);
     }
     inherited = depth + 1 < rows.size() ? pass_down(row, changed, rows[depth + 1], hierarchy.nodes())
                                         : Inherited::none;
     if (inherited != Inherited::some) {
-      finish(row, pass.update);
+      finish(row, run.update);
     }
   }
 }

@@ -10,7 +10,7 @@
 
 namespace weft::detail {
 
-struct Pass {
+struct Propagation {
   WorkScheduler* scheduler;
   Compose compose;
   /// The number of this update, which is noted with each matrix for the readers of changes.
@@ -19,6 +19,6 @@ struct Pass {
 
 /// Recomputes the world matrix of every dirty node and of its descendants, and leaves no node dirty.
 /// The rows are settled.
-void propagate(const Rows& rows, const Hierarchy& hierarchy, const Pass& pass);
+void propagate(const Rows& rows, const Hierarchy& hierarchy, const Propagation& run);
 
 }  // namespace weft::detail

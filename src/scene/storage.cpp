@@ -41,7 +41,7 @@ void free_bytes(std::byte* bytes, std::size_t size) noexcept {
 std::byte* Slabs::take(std::size_t size) {
   if (unused_.size() < size) {
     const std::size_t slab = slabs_.size() < singles ? size : os::huge_page_size;
-    unused_ = {slabs_.emplace_back(allocate_storage(slab)).get(), slab};
+    unused_ = {slabs_.emplace_back(allocate_owned(slab)).get(), slab};
   }
   return std::exchange(unused_, unused_.subspan(size)).data();
 }

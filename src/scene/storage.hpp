@@ -15,15 +15,15 @@ namespace weft::detail {
 std::byte* allocate_bytes(std::size_t size);
 void free_bytes(std::byte* bytes, std::size_t size) noexcept;
 
-struct FreeStorage {
+struct FreeBytes {
   std::size_t size = 0;
 
   void operator()(std::byte* bytes) const noexcept { free_bytes(bytes, size); }
 };
 
-using Storage = std::unique_ptr<std::byte, FreeStorage>;
+using OwnedBytes = std::unique_ptr<std::byte, FreeBytes>;
 
-inline Storage allocate_storage(std::size_t size) { return {allocate_bytes(size), {size}}; }
+inline OwnedBytes allocate_owned(std::size_t size) { return {allocate_bytes(size), {size}}; }
 
 template <class T>
 struct StorageAllocator {
@@ -53,7 +53,7 @@ class Slabs {
   void keep_singles() noexcept;
 
  private:
-  std::vector<Storage> slabs_;
+  std::vector<OwnedBytes> slabs_;
   std::span<std::byte> unused_;  // of the last slab
 };
 

@@ -15,7 +15,7 @@ namespace weft::detail {
 
 using NodeIndex = std::uint32_t;
 inline constexpr unsigned node_index_bits = 30;
-inline constexpr NodeIndex no_node = (NodeIndex{1} << node_index_bits) - 1;
+inline constexpr NodeIndex null_node = (NodeIndex{1} << node_index_bits) - 1;
 
 /// Whether a graph is inside update().
 struct GraphPhase {
@@ -39,7 +39,7 @@ struct Block {
 
 /// What a handle needs of the arrays that hold its values. They are indexed by slot, and only update() moves
 /// them.
-struct Row {
+struct NodeRow {
   GraphPhase* graph = nullptr;
   Pose* poses = nullptr;
   glm::mat4* worlds = nullptr;
@@ -64,19 +64,19 @@ struct Row {
 /// The part of a node that never moves, and that its Transform points to.
 struct Node {
   // As of the last update. Between updates these are constant, so anyone reads them with no lock.
-  Row* row = nullptr;
+  NodeRow* row = nullptr;
   std::uint32_t slot = 0;
-  NodeIndex index = no_node;
-  NodeIndex first_child = no_node;
-  NodeIndex next_sibling = no_node;
+  NodeIndex index = null_node;
+  NodeIndex first_child = null_node;
+  NodeIndex next_sibling = null_node;
 
   /// As last decided. Between updates only the owner writes it, under the structure lock.
-  Atomic<NodeIndex> parent{no_node};
+  Atomic<NodeIndex> parent{null_node};
 
   // Guarded by the structure lock.
   /// The node that links to this one: the previous sibling, or else the parent. While `has_edit` is set, it
   /// is the index of an Edit, which keeps that link.
-  NodeIndex back : node_index_bits = no_node;
+  NodeIndex back : node_index_bits = null_node;
   NodeIndex has_edit : 1 = 0;
   NodeIndex unsettled : 1 = 0;
 };
