@@ -59,9 +59,11 @@ target_include_directories(sandbox_objects SYSTEM PRIVATE ${WEFT_XXHASH_INCLUDE_
 target_link_libraries(sandbox_objects PUBLIC weft::ecs weft::gltf weft::vulkan
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json glfw ${WEFT_IMGUI_LIBRARY} Stb::Stb)
 
-# Most of the time that these take goes on the same headers, so they always compile as one.
+# Most of the time that these take goes on the same headers, so each group always compiles as one.
 set_source_files_properties(${drawing_sources} viewer.cpp simulation.cpp game.cpp screenshot.cpp frame_times.cpp
   PROPERTIES UNITY_GROUP drawing)
+set_source_files_properties(behaviour.cpp berries.cpp builtin_scene.cpp crowd.cpp model.cpp
+  PROPERTIES UNITY_GROUP crowd)
 set_target_properties(sandbox_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
 # These run once, and optimising CLI11 and nlohmann-json takes a minute.

@@ -1,10 +1,12 @@
 #include "behaviour.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <span>
+#include <utility>
 
 #include <glm/geometric.hpp>
 
+#include <weft/ecs.hpp>
 #include <weft/jobs.hpp>
 
 namespace sandbox {
@@ -14,49 +16,45 @@ constexpr float walking_speed = 1.2f;
 constexpr float agility = 3;  // of the gap between the wanted velocity and the real one, closed in a second
 constexpr float arrival_distance = 0.5f;
 constexpr float personal_space = 2;
+constexpr float fade_seconds = 0.25f;
 
 /// In [0, 1), by Knuth's MMIX generator. The standard's distributions differ between libraries.
-float next_random(Instance& instance) {
-  instance.random_state = instance.random_state * 6364136223846793005U + 1442695040888963407U;
-  return static_cast<float>(instance.random_state >> 40) * 0x1p-24f;
+float next_random(Walk& walk) {
+  walk.random_state = walk.random_state * 6364136223846793005U + 1442695040888963407U;
+  return static_cast<float>(walk.random_state >> 40) * 0x1p-24f;
 }
 
 glm::vec2 on_ground(glm::vec3 position) { return {position.x, position.z}; }
 
-void choose_goal(Instance& instance) {
-  const glm::vec2 offset{next_random(instance), next_random(instance)};
-  instance.goal = instance.home + (offset - 0.5f) * (1.5f * spacing);
+glm::vec2 random_goal(Walk& walk) {
+  const glm::vec2 offset{next_random(walk), next_random(walk)};
+  return walk.home + (offset - 0.5f) * (1.5f * spacing);
+}
 
-  if (const std::vector<weft::CompiledClip>& clips = instance.model->clips; !clips.empty()) {
-    instance.clip = &clips[(instance.random_state >> 8) % clips.size()];
-    instance.clip_time = next_random(instance) * instance.clip->duration();
-    // The new clip may not drive everything that the old one did.
-    for (std::size_t node = 0; node < instance.nodes.size(); ++node) {
-      instance.nodes[node].set_pose(instance.model->asset.nodes[instance.model->nodes[node]].pose);
-    }
-  }
+/// Any time in any clip. The prefab has at least one.
+weft::Playback random_playback(Walk& walk, const weft::Prefab& prefab) {
+  const auto clip = static_cast<std::uint32_t>((walk.random_state >> 8) % prefab.clips().size());
+  return {.clip = clip, .time = next_random(walk) * prefab.clips()[clip].duration()};
 }
 
 /// The velocity that leads to the goal, and away from neighbours that are too near.
-glm::vec2 steer(const Instance& instance, glm::vec2 position) {
-  const glm::vec2 to_goal = instance.goal - position;
+glm::vec2 steer(glm::vec2 position, glm::vec2 goal, const Neighbours& neighbours,
+                weft::Lookup<const Body> bodies) {
+  const glm::vec2 to_goal = goal - position;
   glm::vec2 wanted = to_goal / std::max(glm::length(to_goal), arrival_distance);
-  for (const Instance* neighbour : instance.neighbours) {
-    if (neighbour) {
-      const glm::vec2 away = position - on_ground(neighbour->root.world_matrix()[3]);
+  for (const weft::Entity entity : neighbours.entities) {
+    if (const Body* neighbour = bodies.get<Body>(entity)) {
+      const glm::vec2 away = position - on_ground(neighbour->root.world_position());
       wanted += away * std::max(0.0f, 1 - glm::dot(away, away) / (personal_space * personal_space));
     }
   }
   return wanted * walking_speed;
 }
 
-void animate(Instance& instance) {
-  if (instance.clip) {
-    instance.clip_time += frame_seconds;
-    if (const float duration = instance.clip->duration(); instance.clip_time > duration && duration > 0) {
-      instance.clip_time = std::fmod(instance.clip_time, duration);  // exact, so the same on every platform
-    }
-    instance.clip->apply(instance.clip_time, instance.nodes);
+void animate(weft::Animator* animator, weft::PrefabInstance& parts) {
+  if (animator) {
+    animator->advance(parts.prefab(), frame_seconds);
+    animator->apply(parts);
   }
 }
 
@@ -67,28 +65,65 @@ glm::quat facing(glm::vec2 direction) {
   return length > 1e-6f ? glm::quat{bisector.y / length, 0, bisector.x / length, 0} : glm::quat{0, 0, 1, 0};
 }
 
-}  // namespace
+/// One frame of one instance. Runs as a job.
+void wander(Body& body, Walk& walk, const Neighbours& neighbours, weft::Animator* animator,
+            weft::Lookup<const Body> bodies) {
+  glm::vec2 position = on_ground(body.root.position());
+  const auto steering = [&] { return steer(position, walk.goal, neighbours, bodies); };
+  weft::Async<void> animation = weft::start({.name = "animate"}, [&] { animate(animator, body.parts); });
+  weft::Async<glm::vec2> wanted = weft::start({.name = "steer"}, [&] { return steering(); });
 
-void begin_wandering(Instance& instance, glm::vec2 home, std::uint64_t seed) {
-  instance.home = home;
-  instance.random_state = seed;
-  instance.root.set_position({home.x, 0, home.y});
-  choose_goal(instance);
+  walk.velocity += (wanted.await() - walk.velocity) * (agility * frame_seconds);
+  position += walk.velocity * frame_seconds;
+  body.root.set_pose({.position = {position.x, 0, position.y}, .rotation = facing(walk.velocity)});
+  animation.await();
 }
 
-void wander(Instance& instance) {
-  glm::vec2 position = on_ground(instance.root.position());
-  if (glm::distance(position, instance.goal) < arrival_distance) {
-    choose_goal(instance);
+void choose_goals(weft::Query<const Body, Walk, weft::Optional<weft::Animator>>& walkers) {
+  walkers.parallel_each([](const Body& body, Walk& walk, weft::Animator* animator) {
+    if (glm::distance(on_ground(body.root.position()), walk.goal) < arrival_distance) {
+      walk.goal = random_goal(walk);
+      if (animator) {
+        animator->cross_fade(random_playback(walk, body.parts.prefab()), fade_seconds);
+      }
+    }
+  });
+}
+
+/// Waits after each chunk, so that the number of jobs in flight does not grow with the crowd.
+void wander_as_jobs(weft::Query<Body, Walk, const Neighbours, weft::Optional<weft::Animator>>& walkers,
+                    weft::Lookup<const Body> others) {
+  walkers.parallel_each_chunk([&](std::span<Body> bodies, std::span<Walk> walks,
+                                  std::span<const Neighbours> neighbours,
+                                  std::span<weft::Animator> animators) {
+    const auto wander_row = [&](std::size_t row) {
+      wander(bodies[row], walks[row], neighbours[row], animators.empty() ? nullptr : &animators[row], others);
+    };
+    weft::Counter behaviours;
+    for (std::size_t row = 0; row < bodies.size(); ++row) {
+      weft::spawn(behaviours, {.name = "wander"}, [&wander_row, row] { wander_row(row); });
+    }
+    behaviours.wait();
+  });
+}
+
+}  // namespace
+
+weft::Entity create_wanderer(weft::World& world, Body body, glm::vec2 home, std::uint64_t seed) {
+  body.root.set_position({home.x, 0, home.y});
+  Walk walk{.home = home, .random_state = seed};
+  walk.goal = random_goal(walk);
+  if (body.parts.prefab().clips().empty()) {
+    return world.create(std::move(body), walk, Neighbours{});
   }
+  weft::Animator animator;
+  animator.play(random_playback(walk, body.parts.prefab()));
+  return world.create(std::move(body), walk, Neighbours{}, animator);
+}
 
-  weft::Async<void> animation = weft::start({.name = "animate"}, [&] { animate(instance); });
-  weft::Async<glm::vec2> wanted = weft::start({.name = "steer"}, [&] { return steer(instance, position); });
-
-  instance.velocity += (wanted.await() - instance.velocity) * (agility * frame_seconds);
-  position += instance.velocity * frame_seconds;
-  instance.root.set_pose({.position = {position.x, 0, position.y}, .rotation = facing(instance.velocity)});
-  animation.await();
+void add_wandering_systems(weft::Schedule& schedule) {
+  schedule.add("choose goals", choose_goals);
+  schedule.add("wander", wander_as_jobs);
 }
 
 }  // namespace sandbox

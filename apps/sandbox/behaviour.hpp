@@ -1,15 +1,22 @@
-// The game code: what each copy of a scene does in a frame.
+// The game code: what a copy of a scene is made of, and the systems that move it. A copy is an entity with a
+// Body, a Walk and Neighbours, and with a weft::Animator if its model has clips.
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include <glm/vec2.hpp>
 
+#include <weft/ecs/entity.hpp>
 #include <weft/scene.hpp>
 
 #include "model.hpp"
+
+namespace weft {
+class Schedule;
+class World;
+}  // namespace weft
 
 namespace sandbox {
 
@@ -17,32 +24,35 @@ inline constexpr float frame_seconds = 1.0f / 60;
 /// How far apart instances start, in metres.
 inline constexpr float spacing = 4;
 
-/// One copy of a model. During a frame only its own behaviour writes it; others may read the world matrix of
-/// its root, which is the last frame's. So no result depends on the order in which behaviours run.
-struct Instance {
+/// During a frame only the instance's own behaviour writes its nodes. Others may read their world matrices,
+/// which are the last frame's. So no result depends on the order in which behaviours run.
+struct Body {
   const Model* model = nullptr;
-  /// Carries the model over the ground.
+  /// How many instances were placed before this one.
+  std::size_t number = 0;
+  /// Carries the parts over the ground.
   weft::Transform root;
-  std::vector<weft::Transform> nodes;
-  /// Those that it keeps its distance from. Any may be null.
-  std::array<const Instance*, 4> neighbours{};
+  weft::PrefabInstance parts;
+};
 
+struct Walk {
   // On the ground, as (x, z).
   glm::vec2 home{0, 0};
   glm::vec2 goal{0, 0};
   glm::vec2 velocity{0, 0};
 
-  /// Null when the model has no animation.
-  const weft::CompiledClip* clip = nullptr;
-  float clip_time = 0;
-
   std::uint64_t random_state = 0;
 };
 
-/// Puts a new instance at `home`, partway through a clip. `seed` decides all that it will ever do.
-void begin_wandering(Instance& instance, glm::vec2 home, std::uint64_t seed);
+/// Those that an instance keeps its distance from. Any may be null.
+struct Neighbours {
+  std::array<weft::Entity, 4> entities;
+};
 
-/// One frame of walking from goal to goal near home, with another clip on the way to each. Runs as a job.
-void wander(Instance& instance);
+/// A new instance at `home`, partway through a clip and with no neighbours. `seed` decides where it will go.
+weft::Entity create_wanderer(weft::World& world, Body body, glm::vec2 home, std::uint64_t seed);
+
+/// Instances walk from goal to goal near home, with another clip on the way to each.
+void add_wandering_systems(weft::Schedule& schedule);
 
 }  // namespace sandbox

@@ -2,9 +2,12 @@
 
 #include <cmath>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
+
+#include "berries.hpp"
 
 namespace sandbox {
 namespace {
@@ -183,6 +186,8 @@ Rig add_creature(Asset& asset) {
              {girth, girth, 0.22f});
     rig.swings.push_back({joint, up, 0.15f, taper});  // a wave runs down the tail
   }
+  asset.nodes[add_joint(asset, joint, {.position = forward * -0.26f})].name = stalk_node;
+  asset.nodes[add_joint(asset, rig.body, {.position = forward * 0.58f})].name = mouth_node;
   return rig;
 }
 
@@ -219,15 +224,35 @@ weft::AnimationClip make_gait(const Asset& asset, const Rig& rig, const char* na
   return clip;
 }
 
-}  // namespace
-
-Asset make_builtin_scene() {
+Asset make_creature() {
   Asset asset;
   asset.scenes.emplace_back();
   const Rig rig = add_creature(asset);
   asset.animations = {make_gait(asset, rig, "creep", 2.4f, 0.5f), make_gait(asset, rig, "walk", 1.2f, 1),
                       make_gait(asset, rig, "scuttle", 0.5f, 1.4f)};
   return asset;
+}
+
+Asset make_berry() {
+  Asset asset;
+  asset.scenes.emplace_back();
+  const std::uint32_t node = add_joint(asset, std::nullopt, {});
+  asset.nodes[node].mesh = add_mesh(asset, ball(8), 8, {0.85f, 0.03f, 0.12f});
+  return asset;
+}
+
+}  // namespace
+
+weft::Result<Model> make_builtin_model() {
+  weft::Result<Model> berry = make_model("berry", make_berry());
+  if (!berry) {
+    return berry;
+  }
+  weft::Result<Model> creature = make_model("built-in", make_creature());
+  if (creature) {
+    creature->prop = std::make_unique<const Model>(*std::move(berry));
+  }
+  return creature;
 }
 
 }  // namespace sandbox

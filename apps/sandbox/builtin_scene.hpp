@@ -1,11 +1,13 @@
 #pragma once
 
-#include <weft/gltf.hpp>
+#include <weft/base/result.hpp>
+
+#include "model.hpp"
 
 namespace sandbox {
 
-/// An eight-legged creature, with a long tail and three gaits. Its clips use every kind of
-/// channel and interpolation.
-weft::gltf::Asset make_builtin_scene();
+/// An eight-legged creature, with three gaits and a long tail on which berries grow. Its clips use every kind
+/// of channel and interpolation.
+weft::Result<Model> make_builtin_model();
 
 }  // namespace sandbox

@@ -2,14 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <span>
 #include <vector>
 
+#include <weft/ecs.hpp>
 #include <weft/jobs.hpp>
 #include <weft/scene.hpp>
 
-#include "behaviour.hpp"
 #include "model.hpp"
 #include "watch.hpp"
 
@@ -20,39 +19,45 @@ struct Drawable {
   const Model* model = nullptr;
   /// One for each of `model->nodes`.
   std::span<const weft::Transform> nodes;
-  /// Carries the nodes over the ground. It only turns and moves.
+  /// Carries an instance's nodes over the ground, and only turns and moves. For a berry it is the one node.
   const weft::Transform* root = nullptr;
 };
 
-/// Copies of models that wander about a square of ground, in one scene graph. Its calls are made from a job.
+/// Copies of models that wander about a square of ground: the entities of one world, whose nodes are in one
+/// scene graph. Its calls are made from a job.
 class Crowd {
  public:
-  explicit Crowd(weft::Scheduler& scheduler) : graph_{{.scheduler = &scheduler}} {}
+  explicit Crowd(weft::Scheduler& scheduler);
 
   /// Places `copies` of each model on a new square of ground, beside the earlier ones, and counts them in
   /// `placed`. Called before or between frames. The models outlive the crowd, and do not move.
   void populate(std::span<const Model> models, std::size_t copies, Tally& placed);
 
-  /// Runs every instance's behaviour as a job, then updates the world matrices.
+  /// Runs the systems, then updates the world matrices.
   void run_frame();
 
-  /// All that is to be seen, in an order that does not depend on the number of workers. Until the next
-  /// populate() or run_frame(), any number of jobs may read the list and the world matrices of its nodes.
+  /// The instances in the order of placing, and then the berries, in an order that does not depend on the
+  /// number of workers. Until the next populate() or run_frame(), any number of jobs may read the list and
+  /// the world matrices of its nodes.
   std::span<const Drawable> drawables() const noexcept { return drawables_; }
-
-  /// The ground is at y = 0, and the copies stay near the rectangle from the origin to this (x, z).
-  glm::vec2 extent() const noexcept { return extent_; }
 
   /// A hash of the world matrices of all nodes that does not depend on their order.
   std::uint64_t state_hash() const;
 
   std::size_t node_count() const noexcept { return graph_.size(); }
+  weft::SceneView view() const noexcept { return graph_.view(); }
 
  private:
-  weft::SceneGraph graph_;
-  std::deque<Instance> instances_;
+  /// Brings the world matrices and the drawables up to date.
+  void publish();
+
+  weft::SceneGraph graph_;  // first, since it must outlive the handles in the world
+  weft::World world_;
+  weft::Schedule schedule_{world_};
   std::vector<Drawable> drawables_;
-  glm::vec2 extent_{0, 0};
+  std::size_t instances_ = 0;
+  /// Where the next square begins.
+  float free_x_ = 0;
 };
 
 }  // namespace sandbox

@@ -62,34 +62,34 @@ weft::Result<Model> load_model(weft::Scheduler& scheduler, const std::filesystem
 
 weft::Result<std::vector<Model>> load_models(weft::Scheduler& scheduler,
                                              std::span<const std::filesystem::path> files) {
-  return run_watched(
-      scheduler, "Loading scenes:", files.size(), [&](Tally& loaded) -> weft::Result<std::vector<Model>> {
-        std::vector<weft::Async<weft::Result<Model>>> loads;
-        for (const std::filesystem::path& file : files) {
-          loads.push_back(weft::start([&] {
-            weft::Result<Model> model = load_model(scheduler, file);
-            ++loaded;
-            return model;
-          }));
-        }
-        if (files.empty()) {
-          loads.push_back(weft::start([] { return make_model("built-in", make_builtin_scene()); }));
-        }
+  return run_watched(scheduler, "Loading scenes:", files.size(),
+                     [&](Tally& loaded) -> weft::Result<std::vector<Model>> {
+                       std::vector<weft::Async<weft::Result<Model>>> loads;
+                       for (const std::filesystem::path& file : files) {
+                         loads.push_back(weft::start([&] {
+                           weft::Result<Model> model = load_model(scheduler, file);
+                           ++loaded;
+                           return model;
+                         }));
+                       }
+                       if (files.empty()) {
+                         loads.push_back(weft::start([] { return make_builtin_model(); }));
+                       }
 
-        std::vector<Model> models;
-        std::string errors;
-        for (weft::Async<weft::Result<Model>>& load : loads) {
-          if (weft::Result<Model> model = load.await()) {
-            models.push_back(*std::move(model));
-          } else {
-            errors += (errors.empty() ? "" : "\n") + model.error().message;
-          }
-        }
-        if (!errors.empty()) {
-          return weft::Error{errors};
-        }
-        return models;
-      });
+                       std::vector<Model> models;
+                       std::string errors;
+                       for (weft::Async<weft::Result<Model>>& load : loads) {
+                         if (weft::Result<Model> model = load.await()) {
+                           models.push_back(*std::move(model));
+                         } else {
+                           errors += (errors.empty() ? "" : "\n") + model.error().message;
+                         }
+                       }
+                       if (!errors.empty()) {
+                         return weft::Error{errors};
+                       }
+                       return models;
+                     });
 }
 
 }  // namespace sandbox

@@ -1,48 +1,46 @@
 #include "model.hpp"
 
+#include <optional>
 #include <utility>
 
 #include <fmt/core.h>
 
 namespace sandbox {
 
+// gltf::make_prefab() keeps the file's numbering, which would cost every copy a handle for each node of the
+// file's other scenes.
 weft::Result<Model> make_model(std::string name, weft::gltf::Asset asset) {
   const weft::gltf::Scene& scene = asset.scenes[asset.default_scene];
-  Model model;
-  model.name = std::move(name);
-  model.triangles = weft::gltf::count_triangles(asset, scene);
-  model.nodes = weft::gltf::list_nodes(asset, scene);
-  model.index_in_model.assign(asset.nodes.size(), Model::not_in_scene);
-  for (std::uint32_t node = 0; node < model.nodes.size(); ++node) {
-    model.index_in_model[model.nodes[node]] = node;
+  const std::uint64_t triangles = weft::gltf::count_triangles(asset, scene);
+  std::vector<std::uint32_t> nodes = weft::gltf::list_nodes(asset, scene);
+  std::vector<std::uint32_t> index_in_model(asset.nodes.size(), Model::not_in_scene);
+  std::vector<weft::PrefabNode> prefab_nodes;
+  for (const std::uint32_t index : nodes) {
+    const weft::gltf::Node& node = asset.nodes[index];
+    index_in_model[index] = static_cast<std::uint32_t>(prefab_nodes.size());
+    prefab_nodes.push_back(
+        {node.name, node.pose, node.parent ? std::optional{index_in_model[*node.parent]} : std::nullopt});
   }
 
-  for (weft::AnimationClip& clip : std::exchange(asset.animations, {})) {
+  std::vector<weft::AnimationClip> clips = std::exchange(asset.animations, {});
+  for (weft::AnimationClip& clip : clips) {
     for (weft::AnimationChannel& channel : clip.channels) {
-      channel.node = model.index_in_model[channel.node];
+      channel.node = index_in_model[channel.node];
     }
     std::erase_if(clip.channels,
                   [](const weft::AnimationChannel& channel) { return channel.node == Model::not_in_scene; });
-    weft::Result<weft::CompiledClip> compiled = weft::CompiledClip::compile(clip);
-    if (!compiled) {
-      return weft::Error{fmt::format("{}: {}", model.name, compiled.error().message)};
-    }
-    model.clips.push_back(*std::move(compiled));
   }
-  model.asset = std::move(asset);
-  return model;
-}
-
-std::vector<weft::Transform> instantiate(const Model& model, weft::SceneGraph& graph,
-                                         const weft::Transform& parent) {
-  std::vector<weft::Transform> nodes;
-  nodes.reserve(model.nodes.size());
-  for (const std::uint32_t index : model.nodes) {
-    const weft::gltf::Node& node = model.asset.nodes[index];
-    nodes.push_back(graph.create(node.parent ? nodes[model.index_in_model[*node.parent]] : parent));
-    nodes.back().set_pose(node.pose);
+  const weft::Result<weft::Prefab> prefab = weft::Prefab::compile(prefab_nodes, clips);
+  if (!prefab) {
+    return weft::Error{fmt::format("{}: {}", name, prefab.error().message)};
   }
-  return nodes;
+  return Model{.name = std::move(name),
+               .asset = std::move(asset),
+               .nodes = std::move(nodes),
+               .index_in_model = std::move(index_in_model),
+               .prefab = *prefab,
+               .triangles = triangles,
+               .prop = nullptr};
 }
 
 }  // namespace sandbox

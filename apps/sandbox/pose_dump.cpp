@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <span>
 #include <vector>
 
 #include <fmt/format.h>
@@ -21,10 +22,10 @@ using Matrix = std::array<float, 16>;
 std::map<std::uint32_t, Matrix> world_matrices(weft::Scheduler& scheduler, const Model& model,
                                                const Options& options) {
   weft::SceneGraph graph{{.scheduler = &scheduler}};
-  const weft::Transform origin = graph.create();
-  std::vector<weft::Transform> nodes = instantiate(model, graph, origin);
+  weft::PrefabInstance copy = graph.instantiate(model.prefab);
+  const std::span<weft::Transform> nodes = copy.nodes();
   if (options.animation) {
-    model.clips[*options.animation].apply(options.time, nodes);
+    model.prefab.clips()[*options.animation].apply(options.time, nodes);
   }
   graph.update();
 
@@ -43,10 +44,11 @@ weft::Result<std::string> dump_pose(weft::Scheduler& scheduler, const Options& o
     return models.error();
   }
   const Model& model = models->front();
-  if (options.animation && *options.animation >= model.clips.size()) {
-    return weft::Error{
-        fmt::format("{}: there is no animation {}: the file has {}", model.name, *options.animation,
-                    model.clips.empty() ? "none" : fmt::format("0 to {}", model.clips.size() - 1))};
+  if (const std::size_t clips = model.prefab.clips().size();
+      options.animation && *options.animation >= clips) {
+    return weft::Error{fmt::format("{}: there is no animation {}: the file has {}", model.name,
+                                   *options.animation,
+                                   clips == 0 ? "none" : fmt::format("0 to {}", clips - 1))};
   }
 
   // Written by fmt, which gives a float its shortest digits, where a JSON library would print a double's.

@@ -1,3 +1,4 @@
+find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Stb REQUIRED)
 
@@ -12,7 +13,8 @@ target_link_options(probed-sandbox PRIVATE ${wrapped})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 weft_add_tests(sandbox SOURCES ${sources} ${PROJECT_SOURCE_DIR}/apps/sandbox/view/camera.cpp
-  LIBRARIES weft::ecs weft::scene nlohmann_json::nlohmann_json Stb::Stb)
+  LIBRARIES weft::ecs weft::gltf weft::jobs fmt::fmt nlohmann_json::nlohmann_json Stb::Stb)
+target_sources(sandbox_tests PRIVATE $<FILTER:$<TARGET_OBJECTS:sandbox_objects>,INCLUDE,unity_crowd>)
 target_include_directories(sandbox_tests PRIVATE ${PROJECT_SOURCE_DIR}/apps/sandbox)
 set_target_properties(sandbox_tests PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(sandbox_tests PRIVATE -O0) # the program is what is under test

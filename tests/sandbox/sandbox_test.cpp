@@ -2,16 +2,22 @@
 #include <cmath>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <gtest/gtest.h>
+#include <glm/matrix.hpp>
 #include <nlohmann/json.hpp>
 
 #include <weft/base/check.hpp>
 #include <weft/base/platform.hpp>
 
+#include "berries.hpp"
+#include "builtin_scene.hpp"
+#include "crowd.hpp"
+#include "require.hpp"
 #include "sandbox/fixture.hpp"
 
 namespace weft::test {
@@ -86,6 +92,116 @@ TEST_F(SampleScenes, RobotsReachOneStateOnAnyNumberOfWorkers) {
 }
 
 TEST(BuiltInScene, ReachesOneStateOnAnyNumberOfWorkers) { expect_one_hash_on_any_worker_count({}); }
+
+/// Places copies of the built-in model in this process, and calls `play(crowd)` from a job.
+template <class Play>
+void with_builtin_crowd(unsigned workers, std::size_t copies, Play play) {
+  Scheduler scheduler{{.workers = workers}};
+  const sandbox::Model model = sandbox::require(sandbox::make_builtin_model());
+  sandbox::Crowd crowd{scheduler};
+  scheduler.run([&] {
+    sandbox::Tally placed{};
+    crowd.populate({&model, 1}, copies, placed);
+    play(crowd);
+  });
+}
+
+struct BerryPlace {
+  NodeId parent;
+  NodeId creature;
+  glm::vec3 position;
+};
+
+std::map<NodeId, BerryPlace> berry_places(const sandbox::Crowd& crowd) {
+  const SceneView view = crowd.view();
+  std::map<NodeId, BerryPlace> places;
+  for (const sandbox::Drawable& drawable : crowd.drawables()) {
+    if (drawable.model->name == "berry") {
+      const NodeId berry = drawable.nodes[0].id();
+      NodeId top = berry;
+      while (view.parent(top)) {
+        top = view.parent(top);
+      }
+      places[berry] = {view.parent(berry), top, drawable.nodes[0].world_position()};
+    }
+  }
+  return places;
+}
+
+std::map<NodeId, glm::mat4> mouth_matrices(const sandbox::Crowd& crowd) {
+  std::map<NodeId, glm::mat4> matrices;
+  for (const sandbox::Drawable& drawable : crowd.drawables()) {
+    if (const auto mouth = drawable.model->prefab.find_node(sandbox::mouth_node)) {
+      matrices[drawable.nodes[*mouth].id()] = drawable.nodes[*mouth].world_matrix();
+    }
+  }
+  return matrices;
+}
+
+TEST(BuiltInScene, EveryFrameSpawnsDespawnsAndHandsOverBerriesAlikeOnAnyNumberOfWorkers) {
+  constexpr std::size_t copies = 480;  // two berries of each age
+  std::map<unsigned, std::vector<std::uint64_t>> hashes;
+  for (const unsigned workers : {1U, 8U}) {
+    with_builtin_crowd(workers, copies, [&](sandbox::Crowd& crowd) {
+      const std::size_t nodes = crowd.node_count();
+      std::map<NodeId, BerryPlace> before = berry_places(crowd);
+      for (int frame = 0; frame < (slow_build ? 4 : 30); ++frame) {
+        const std::map<NodeId, glm::mat4> mouths = mouth_matrices(crowd);
+        crowd.run_frame();
+        std::map<NodeId, BerryPlace> after = berry_places(crowd);
+        int despawned = 0;
+        int handed_over = 0;
+        for (const auto& [berry, was] : before) {
+          if (!crowd.view().contains(berry)) {
+            ++despawned;
+          } else if (const BerryPlace& now = after.at(berry); now.parent != was.parent) {
+            ++handed_over;
+            EXPECT_NE(now.creature, was.creature);
+            const glm::mat4 carried =
+                crowd.view().world_matrix(now.parent) * glm::inverse(mouths.at(now.parent));
+            EXPECT_LT(glm::distance(now.position, glm::vec3{carried * glm::vec4{was.position, 1}}), 1e-3f)
+                << "a berry stays put, but for this frame's motion of the mouth that takes it";
+          }
+        }
+        EXPECT_EQ(despawned, 2);
+        EXPECT_EQ(handed_over, 2);
+        EXPECT_EQ(after.size(), copies) << "as many are spawned as despawned";
+        EXPECT_EQ(crowd.node_count(), nodes);
+        hashes[workers].push_back(crowd.state_hash());
+        before = std::move(after);
+      }
+    });
+  }
+  EXPECT_EQ(hashes[8], hashes[1]);
+}
+
+TEST(BuiltInScene, ALoneCreatureCatchesItsOwnBerryAndGrowsAnother) {
+  with_builtin_crowd(1, 1, [](sandbox::Crowd& crowd) {
+    const auto [berry, on_stalk] = *berry_places(crowd).begin();
+    BerryPlace last = on_stalk;
+    for (int frame = 0; frame < 1000 && crowd.view().contains(berry); ++frame) {
+      last = berry_places(crowd).at(berry);
+      const glm::vec3 holder = crowd.view().world_matrix(last.parent)[3];
+      crowd.run_frame();
+      if (!crowd.view().contains(berry)) {
+        EXPECT_LT(glm::distance(last.position, holder), 1e-4f) << "it is eaten at the mouth";
+      }
+    }
+    EXPECT_NE(last.parent, on_stalk.parent);
+    EXPECT_FALSE(crowd.view().contains(berry));
+    EXPECT_EQ(berry_places(crowd).begin()->second.parent, on_stalk.parent);
+  });
+}
+
+TEST(BuiltInScene, ASteadyFrameAllocatesNothingThoughBerriesComeAndGo) {
+  const Outcome outcome =
+      run_probed("count allocations", {"--instances", "48", "--workers", "2", "--frames", "2000"});
+  if (outcome.status == 77) {
+    GTEST_SKIP() << "sanitizers bring an operator new of their own";
+  }
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.err, "probe: 30 frames in a row allocated nothing\n");
+}
 
 TEST(BuiltInScene, ChangesWithEveryFrame) {
   const auto hash_after = [](const char* frames) {
