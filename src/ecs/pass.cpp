@@ -35,6 +35,19 @@ bool each_term_has(const Match& match, Test test) noexcept {
   return true;
 }
 
+/// The processor follows a column by itself, but only after some misses at the start of each. Unless this
+/// is inlined, g++ drops the call as having no effect.
+WEFT_ALWAYS_INLINE void prefetch_columns(const Chunk& chunk, const Match& match) noexcept {
+  constexpr std::size_t lines = 12;
+  for (const Column* column : match.fetched) {
+    if (column != nullptr && column->size * chunk.size >= lines * cache_line) {
+      for (std::size_t line = 0; line < lines; ++line) {
+        prefetch(chunk.data + column->offset + line * cache_line);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void declare(const QueryPlan& plan, Access& access) {
@@ -180,6 +193,9 @@ bool Cursor::next(Run& run) noexcept {
   while (position_ != stop_ || enter_next_archetype()) {
     if (!watched_) [[likely]] {
       take(run, end_of_chunk());
+      if (position_ != stop_) {
+        prefetch_columns(*chunk_, *match_);
+      }
       return true;
     }
     if (next_watched(run)) {
@@ -205,7 +221,7 @@ bool Cursor::enter_next_archetype() noexcept {
     position_ = place(begin_);
     stop_ = place(end_);
     if (position_ != stop_) {
-      chunk_ = position_ / archetype.rows_per_chunk;
+      enter_chunk(position_ / archetype.rows_per_chunk);
       watched_ = !archetype.plain;
       return true;
     }
@@ -218,14 +234,14 @@ bool Cursor::next_watched(Run& run) noexcept {
   const std::uint32_t limit = end_of_chunk();
   std::uint32_t end = limit;
   if (!match_->watched.empty()) {
-    if (!pass_.may_have_changed(*match_, chunk_)) {
+    if (!pass_.may_have_changed(*match_, chunk_number_)) {
       position_ = limit;
     }
     while (position_ != limit && !pass_.has_changed(*match_, position_)) {
       ++position_;
     }
     if (position_ == limit) {
-      ++chunk_;
+      leave_chunk();
       return false;
     }
     for (end = position_ + 1; end != limit && pass_.has_changed(*match_, end);) {
@@ -237,16 +253,26 @@ bool Cursor::next_watched(Run& run) noexcept {
   return true;
 }
 
-std::uint32_t Cursor::end_of_chunk() const noexcept {
-  const Chunk& chunk = pass_.storage_.chunk(match_->archetype->chunks[chunk_]);
-  return std::min(stop_, chunk.first + chunk.size);
+void Cursor::enter_chunk(std::uint32_t number) noexcept {
+  chunk_number_ = number;
+  chunk_ = &pass_.storage_.chunk(match_->archetype->chunks[number]);
 }
 
+/// The next is looked up at once, so that those loads overlap the caller's work on this one.
+void Cursor::leave_chunk() noexcept {
+  if (position_ != stop_) {
+    enter_chunk(chunk_number_ + 1);
+  }
+}
+
+std::uint32_t Cursor::end_of_chunk() const noexcept { return std::min(stop_, chunk_->first + chunk_->size); }
+
 void Cursor::take(Run& run, std::uint32_t end) noexcept {
-  const Chunk& chunk = pass_.storage_.chunk(match_->archetype->chunks[chunk_]);
-  run = {chunk.data, match_->fetched.data(), position_ - chunk.first, end - position_};
+  run = {chunk_->data, match_->fetched.data(), position_ - chunk_->first, end - position_};
   position_ = end;
-  chunk_ += end == chunk.first + chunk.size ? 1 : 0;
+  if (end == end_of_chunk()) {
+    leave_chunk();
+  }
 }
 
 }  // namespace weft::detail

@@ -97,17 +97,20 @@ class Cursor {
  private:
   bool enter_next_archetype() noexcept;
   bool next_watched(Run& run) noexcept;
+  void enter_chunk(std::uint32_t number) noexcept;
+  void leave_chunk() noexcept;
   void take(Run& run, std::uint32_t end) noexcept;
   std::uint32_t end_of_chunk() const noexcept;
 
   const Pass& pass_;
   const Match* match_ = nullptr;
   const Match* next_match_;
+  const Chunk* chunk_ = nullptr;
   std::size_t begin_;  ///< Of the range, counted from the start of `next_match_`.
   std::size_t end_;
   std::uint32_t position_ = 0;  ///< In the current archetype, as are the next two.
   std::uint32_t stop_ = 0;
-  std::uint32_t chunk_ = 0;
+  std::uint32_t chunk_number_ = 0;
   Cut cut_;
   bool watched_ = false;  ///< Rows must be tested for changes, or stamped.
 };
