@@ -9,6 +9,8 @@ weft_find_or_leave_out("the benchmarks" fmt libfmt-dev)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weft-bench ${sources})
 weft_set_build_flags(weft-bench)
+# A short loop that happens to straddle two cache lines takes up to 1.6 times as long, on either side of a row.
+target_compile_options(weft-bench PRIVATE -falign-loops=64)
 target_link_libraries(weft-bench PRIVATE weft::frame weft::ecs weft::scene benchmark::benchmark fmt::fmt)
 
 # The peers are optional: a row whose peer is missing says so.

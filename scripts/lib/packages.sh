@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034 # the scripts that source this file use its lists
-# The Debian packages that Weft needs, and how they get installed.
+# The packages that Weft needs, and how they get installed.
 
 build_packages=(
   g++ cmake ninja-build
@@ -40,4 +40,18 @@ install_packages() {
   # One broken third-party source fails the update, and need not stop the install.
   "${apt[@]}" update </dev/null >&2 || echo "apt-get update failed; trying with the lists at hand." >&2
   "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# install_entt FOLDER
+# Debian's EnTT is too old to be a fair peer, so it comes from conda-forge. It writes to standard error only.
+install_entt() {
+  if [[ -d $1/include/entt ]]; then
+    return
+  fi
+  if ! command -v micromamba >/dev/null; then
+    echo "The benchmarks will leave out EnTT: install micromamba, or put EnTT 3.16 in CMAKE_PREFIX_PATH." >&2
+    return
+  fi
+  echo "Installing with micromamba: entt" >&2
+  micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge entt=3.16 </dev/null >&2
 }
