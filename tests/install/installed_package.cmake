@@ -27,7 +27,7 @@ expect(SUCCESS COMMAND ${configure} -B ${SCRATCH}/all -DPROGRAM=load_scene -DLAY
 expect(SUCCESS SAYING "turret is at height 3" COMMAND ${CMAKE_COMMAND} --build ${SCRATCH}/all --target run)
 
 # With none, weft::jobs still works, and asking for more says what is missing.
-foreach(package IN ITEMS glm TinyGLTF nlohmann_json Stb uriparser)
+foreach(package IN ITEMS glm TinyGLTF nlohmann_json Stb uriparser Vulkan XxHash)
   list(APPEND configure -DCMAKE_DISABLE_FIND_PACKAGE_${package}=ON)
 endforeach()
 expect(SUCCESS SAYING "weft::scene needs packages that were not found: glm"
