@@ -1,6 +1,6 @@
 # Usage: cmake [-DROOT=folder] -P .ci/check_layers.cmake
-# Fails if a layer includes what cmake/layers.cmake does not allow it, or if the library goes round its
-# atomics layer.
+# Fails if a layer includes what cmake/layers.cmake does not allow it, if the library goes round its
+# atomics layer, or if two layers define one private type.
 
 cmake_minimum_required(VERSION 3.25)
 include(${CMAKE_CURRENT_LIST_DIR}/../cmake/layers.cmake)
@@ -42,6 +42,23 @@ function(check_atomics file)
   endif()
 endfunction()
 
+# Layers that never see each other still meet in the linker, which would quietly pick one type's functions for both.
+function(check_private_types file layer)
+  file(READ ${ROOT}/${file} text)
+  if(NOT text MATCHES "namespace (weft::)?detail {")
+    return()
+  endif()
+  string(REGEX MATCHALL "\n(class|struct) [A-Za-z0-9]+( final)? [:{]" definitions "${text}")
+  foreach(definition IN LISTS definitions)
+    string(REGEX REPLACE "\n[a-z]+ ([A-Za-z0-9]+).*" "\\1" type "${definition}")
+    get_property(owner GLOBAL PROPERTY owner_of_${type})
+    if(owner AND NOT owner STREQUAL layer)
+      complain(${file} "defines ${type}, as the ${owner} layer does")
+    endif()
+    set_property(GLOBAL PROPERTY owner_of_${type} ${layer})
+  endforeach()
+endfunction()
+
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/include/*.[ch]pp ${ROOT}/src/*.[ch]pp ${ROOT}/tests/*.[ch]pp)
 if(NOT files)
   message(FATAL_ERROR "There is no code in ${ROOT}")
@@ -56,5 +73,6 @@ foreach(file IN LISTS files)
   endif()
   if(NOT file MATCHES "^tests/")
     check_atomics(${file})
+    check_private_types(${file} ${layer})
   endif()
 endforeach()

@@ -2,7 +2,7 @@
 
 namespace weft::detail {
 
-Result<VkCommandBuffer> CommandPool::next_buffer(VkCommandBufferLevel level) {
+Result<VkCommandBuffer> VulkanCommandPool::next_buffer(VkCommandBufferLevel level) {
   if (needs_reset_) {
     if (const VkResult code = device_.reset_command_pool(device_.handle, handle_, 0); code != VK_SUCCESS) {
       return vulkan::to_result(code, "vkResetCommandPool").error();

@@ -8,12 +8,13 @@
 namespace weft::detail {
 
 /// One VkCommandPool and its buffers, for one thread at a time.
-class CommandPool {
+class VulkanCommandPool {
  public:
-  CommandPool(const VulkanDevice& device, VkCommandPool handle) noexcept : device_{device}, handle_{handle} {}
-  CommandPool(const CommandPool&) = delete;
-  CommandPool& operator=(const CommandPool&) = delete;
-  ~CommandPool() { device_.destroy_command_pool(device_.handle, handle_, nullptr); }
+  VulkanCommandPool(const VulkanDevice& device, VkCommandPool handle) noexcept
+      : device_{device}, handle_{handle} {}
+  VulkanCommandPool(const VulkanCommandPool&) = delete;
+  VulkanCommandPool& operator=(const VulkanCommandPool&) = delete;
+  ~VulkanCommandPool() { device_.destroy_command_pool(device_.handle, handle_, nullptr); }
 
   /// The reset itself is left to the next thread that records. So recycling makes no call that could meet a
   /// recording, and costs the main thread nothing.

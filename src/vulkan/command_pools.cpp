@@ -36,7 +36,7 @@ class CommandPools::State {
   struct Lease {
     Lease(const detail::VulkanDevice& device, VkCommandPool handle) noexcept : pool{device, handle} {}
 
-    detail::CommandPool pool;
+    detail::VulkanCommandPool pool;
     const detail::ThreadState* thread = nullptr;  // null while the pool is free
     MemoryTag tag;
     detail::Atomic<unsigned> open_buffers{0};  // raised under the mutex
