@@ -39,12 +39,12 @@ weft::Playback random_playback(Walk& walk, const weft::Prefab& prefab) {
 
 /// The velocity that leads to the goal, and away from neighbours that are too near.
 glm::vec2 steer(glm::vec2 position, glm::vec2 goal, const Neighbours& neighbours,
-                weft::Lookup<const Body> bodies) {
+                weft::Lookup<const LastSeen> others) {
   const glm::vec2 to_goal = goal - position;
   glm::vec2 wanted = to_goal / std::max(glm::length(to_goal), arrival_distance);
   for (const weft::Entity entity : neighbours.entities) {
-    if (const Body* neighbour = bodies.get<Body>(entity)) {
-      const glm::vec2 away = position - on_ground(neighbour->root.world_position());
+    if (const LastSeen* neighbour = others.get<LastSeen>(entity)) {
+      const glm::vec2 away = position - neighbour->position;
       wanted += away * std::max(0.0f, 1 - glm::dot(away, away) / (personal_space * personal_space));
     }
   }
@@ -66,10 +66,9 @@ glm::quat facing(glm::vec2 direction) {
 }
 
 /// One frame of one instance. Runs as a job.
-void wander(Body& body, Walk& walk, const Neighbours& neighbours, weft::Animator* animator,
-            weft::Lookup<const Body> bodies) {
-  glm::vec2 position = on_ground(body.root.position());
-  const auto steering = [&] { return steer(position, walk.goal, neighbours, bodies); };
+void wander(Body& body, glm::vec2 position, Walk& walk, const Neighbours& neighbours,
+            weft::Animator* animator, weft::Lookup<const LastSeen> others) {
+  const auto steering = [&] { return steer(position, walk.goal, neighbours, others); };
   weft::Async<void> animation = weft::start({.name = "animate"}, [&] { animate(animator, body.parts); });
   weft::Async<glm::vec2> wanted = weft::start({.name = "steer"}, [&] { return steering(); });
 
@@ -79,9 +78,14 @@ void wander(Body& body, Walk& walk, const Neighbours& neighbours, weft::Animator
   animation.await();
 }
 
-void choose_goals(weft::Query<const Body, Walk, weft::Optional<weft::Animator>>& walkers) {
-  walkers.parallel_each([](const Body& body, Walk& walk, weft::Animator* animator) {
-    if (glm::distance(on_ground(body.root.position()), walk.goal) < arrival_distance) {
+void note_positions(weft::Query<const Body, LastSeen>& walkers) {
+  walkers.parallel_each(
+      [](const Body& body, LastSeen& seen) { seen.position = on_ground(body.root.world_position()); });
+}
+
+void choose_goals(weft::Query<const Body, const LastSeen, Walk, weft::Optional<weft::Animator>>& walkers) {
+  walkers.parallel_each([](const Body& body, const LastSeen& seen, Walk& walk, weft::Animator* animator) {
+    if (glm::distance(seen.position, walk.goal) < arrival_distance) {
       walk.goal = random_goal(walk);
       if (animator) {
         animator->cross_fade(random_playback(walk, body.parts.prefab()), fade_seconds);
@@ -91,16 +95,19 @@ void choose_goals(weft::Query<const Body, Walk, weft::Optional<weft::Animator>>&
 }
 
 /// Waits after each chunk, so that the number of jobs in flight does not grow with the crowd.
-void wander_as_jobs(weft::Query<Body, Walk, const Neighbours, weft::Optional<weft::Animator>>& walkers,
-                    weft::Lookup<const Body> others) {
-  walkers.parallel_each_chunk([&](std::span<Body> bodies, std::span<Walk> walks,
-                                  std::span<const Neighbours> neighbours,
+void wander_as_jobs(
+    weft::Query<Body, const LastSeen, Walk, const Neighbours, weft::Optional<weft::Animator>>& walkers,
+    weft::Lookup<const LastSeen> others) {
+  walkers.parallel_each_chunk([&](std::span<Body> bodies, std::span<const LastSeen> seen,
+                                  std::span<Walk> walks, std::span<const Neighbours> neighbours,
                                   std::span<weft::Animator> animators) {
     const auto wander_row = [&](std::size_t row) {
-      wander(bodies[row], walks[row], neighbours[row], animators.empty() ? nullptr : &animators[row], others);
+      wander(bodies[row], seen[row].position, walks[row], neighbours[row],
+             animators.empty() ? nullptr : &animators[row], others);
     };
     weft::Counter behaviours;
-    for (std::size_t row = 0; row < bodies.size(); ++row) {
+    // A worker takes its newest job first. So it meets the nodes in rising order, which the CPU can foresee.
+    for (std::size_t row = bodies.size(); row-- > 0;) {
       weft::spawn(behaviours, {.name = "wander"}, [&wander_row, row] { wander_row(row); });
     }
     behaviours.wait();
@@ -114,14 +121,15 @@ weft::Entity create_wanderer(weft::World& world, Body body, glm::vec2 home, std:
   Walk walk{.home = home, .random_state = seed};
   walk.goal = random_goal(walk);
   if (body.parts.prefab().clips().empty()) {
-    return world.create(std::move(body), walk, Neighbours{});
+    return world.create(std::move(body), LastSeen{}, walk, Neighbours{});
   }
   weft::Animator animator;
   animator.play(random_playback(walk, body.parts.prefab()));
-  return world.create(std::move(body), walk, Neighbours{}, animator);
+  return world.create(std::move(body), LastSeen{}, walk, Neighbours{}, animator);
 }
 
 void add_wandering_systems(weft::Schedule& schedule) {
+  schedule.add("note positions", note_positions);
   schedule.add("choose goals", choose_goals);
   schedule.add("wander", wander_as_jobs);
 }

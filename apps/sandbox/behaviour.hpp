@@ -1,5 +1,5 @@
 // The game code: what a copy of a scene is made of, and the systems that move it. A copy is an entity with a
-// Body, a Walk and Neighbours, and with a weft::Animator if its model has clips.
+// Body, a LastSeen, a Walk and Neighbours, and with a weft::Animator if its model has clips.
 #pragma once
 
 #include <array>
@@ -33,6 +33,12 @@ struct Body {
   /// Carries the parts over the ground.
   weft::Transform root;
   weft::PrefabInstance parts;
+};
+
+/// Where the last frame's world matrix put an instance, as (x, z). Neighbours read this, which is packed, to
+/// save two cache misses each in the graph.
+struct LastSeen {
+  glm::vec2 position{0, 0};
 };
 
 struct Walk {
