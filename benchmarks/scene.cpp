@@ -1,8 +1,10 @@
 // A scene graph of 1M nodes, in trees six deep that were created in random order.
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <fstream>
 #include <memory>
 #include <numeric>
@@ -247,20 +249,36 @@ double sorted_loop() {
   return time;
 }
 
-/// Reads a pose and writes a matrix for each node, with no arithmetic: what the memory allows.
+/// Reads a pose and writes a matrix for each node, with no arithmetic: what the memory allows. Like the
+/// graph, it asks for huge pages and fetches ahead.
 double stream_on_two_workers() {
-  const std::vector<weft::Pose> poses(node_count);
-  std::vector<glm::mat4> worlds(node_count);
-  weft::Scheduler scheduler{{.workers = 2}};
-  const auto stream = [&](std::size_t begin, std::size_t end) {
+  struct Arrays {
+    std::array<glm::mat4, node_count> worlds;
+    std::array<weft::Pose, node_count> poses;
+  };
+  void* pages = mmap(nullptr, sizeof(Arrays), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  verify(pages != MAP_FAILED, "the arrays fit in memory");
+  madvise(pages, sizeof(Arrays), MADV_HUGEPAGE);
+  Arrays& arrays = *std::construct_at(static_cast<Arrays*>(pages));
+  arrays.poses.fill({.position = {1, 2, 3}});
+
+  const auto stream = [worlds = arrays.worlds.data(), poses = arrays.poses.data()](std::size_t begin,
+                                                                                   std::size_t end) {
     for (std::size_t node = begin; node < end; ++node) {
-      const glm::vec4 column{poses[node].position, 1};
-      worlds[node] = {column, column, column, column};
+      const std::size_t ahead = std::min(node + 32, end - 1);
+      __builtin_prefetch(&poses[ahead]);
+      __builtin_prefetch(&worlds[ahead]);
+      for (int column = 0; column < 4; ++column) {
+        std::memcpy(&worlds[node][column], static_cast<const void*>(&poses[node]), sizeof(glm::vec4));
+      }
     }
   };
+  weft::Scheduler scheduler{{.workers = 2}};
   const double time = scheduler.run(
       [&] { return median_time(scene_rounds, [&] { weft::parallel_for(node_count, stream); }); });
-  verify(worlds.back()[3].w == 1, "every matrix is written");
+  verify(std::ranges::all_of(arrays.worlds, [](const glm::mat4& world) { return world[3].z == 3; }),
+         "every matrix is written");
+  munmap(pages, sizeof(Arrays));
   return time / 1e6;
 }
 
