@@ -52,13 +52,14 @@ void FrameRun::fail(Result<void> error, std::exception_ptr exception) noexcept {
   if (!failed_.exchange(true)) {
     error_ = std::move(error);
     exception_ = std::move(exception);
+    lanes_.request_stop();
   }
 }
 
 Result<void> FrameRun::run() {
   Scheduler& scheduler = pipeline_.scheduler;
   // High, so that a backlog of jobs does not stand between one stage and the next.
-  Async<void> lanes = scheduler.start({.priority = Priority::high, .name = "game lane"}, [this] {
+  lanes_ = scheduler.start({.priority = Priority::high, .name = "game lane"}, [this] {
     Async<void> record_lane = start({.name = "record lane"}, [this] { run_record_lane(); });
     run_game_lane();
     computed_permits_.release();
@@ -69,20 +70,17 @@ Result<void> FrameRun::run() {
   });
 
   polled_at_ = Clock::now();
-  for (bool stopped = false;;) {
+  for (;;) {
     const WaitLimit until_next_poll{options_.poll_period - (Clock::now() - polled_at_)};
-    if (scheduler.run_main_calls_until(lanes.id(), until_next_poll) == WaitStatus::ready) {
+    if (scheduler.run_main_calls_until(lanes_.id(), until_next_poll) == WaitStatus::ready) {
       break;
     }
     if (Clock::now() - polled_at_ >= options_.poll_period) {
       sweep();
       poll();
     }
-    if (failed_.load() && !std::exchange(stopped, true)) {
-      lanes.request_stop();
-    }
   }
-  lanes.await();
+  lanes_.await();
   sweep();
   if (exception_) {
     std::rethrow_exception(exception_);

@@ -93,6 +93,9 @@ class FrameRun {
   Atomic<bool> failed_{false};
   Result<void> error_;
   std::exception_ptr exception_;
+
+  // Any job may read it: nothing can fail before the main thread has set it and served the first call.
+  Async<void> lanes_;
 };
 
 }  // namespace weft::detail

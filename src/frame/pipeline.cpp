@@ -21,7 +21,8 @@ void check_options(const FrameOptions& options) noexcept {
   check(options.max_steps != 0, "FrameOptions::max_steps must be at least 1");
   check(options.overflow_frames <= frame_slots - max_depth,
         "FrameOptions::overflow_frames must be at most 5");
-  check(options.poll_period > 0us, "FrameOptions::poll_period must be above zero");
+  check(options.poll_period > 0us && options.poll_period <= 1h,
+        "FrameOptions::poll_period must be from a microsecond to an hour");
   check(std::ranges::count(options.storage, nullptr) == 0, "FrameOptions::storage may not hold a null");
 }
 

@@ -205,8 +205,8 @@ TEST_P(Pipeline, EndsWithTheErrorOfAnyStageAndStillRetiresEveryFrame) {
   }
 }
 
-TEST_P(Pipeline, StopsTheOtherStageWhenOneFails) {
-  FramePipeline pipeline{scheduler(), nullptr, unpaced()};
+TEST_P(Pipeline, StopsTheOtherStageWhenOneFailsHoweverSeldomItPolls) {
+  FramePipeline pipeline{scheduler(), nullptr, {.pacing = Pacing::unpaced, .poll_period = 1h}};
   Event computing;
   FrameStages stages;
   stages.game = [&](const Frame& frame) -> Result<void> {
@@ -298,6 +298,7 @@ TEST(PipelineDeathTest, NamesTheRuleThatWasBroken) {
   EXPECT_DEATH(make({.depth = 4}), "weft: the depth of a FramePipeline must be from 1 to 3");
   EXPECT_DEATH(make({.step = 0s}), "weft: FrameOptions::step must be");
   EXPECT_DEATH(make({.overflow_frames = 6}), "weft: FrameOptions::overflow_frames must be at most 5");
+  EXPECT_DEATH(make({.poll_period = std::chrono::microseconds::max()}), "weft: FrameOptions::poll_period");
   EXPECT_DEATH(make({}), "weft: only a plain thread may run a FramePipeline");
 }
 
