@@ -1,6 +1,7 @@
 #include <weft/memory/page_resource.hpp>
 
 #include <new>
+#include <optional>
 #include <stdexcept>
 
 namespace weft {
@@ -35,9 +36,8 @@ WEFT_COLD void* allocate_from_pool(detail::Bump& bump, std::size_t size, std::si
 
 void* PageResource::do_allocate(std::size_t size, std::size_t alignment) {
   size += size == 0 ? 1 : 0;  // containers count on distinct addresses, even for no bytes
-  const std::size_t offset = bump_.try_take(size, alignment);
-  return offset != detail::Bump::no_room ? bump_.slice().mapped + offset
-                                         : allocate_from_pool(bump_, size, alignment);
+  const std::optional<std::size_t> offset = bump_.try_take(size, alignment);
+  return offset ? bump_.slice().mapped + *offset : allocate_from_pool(bump_, size, alignment);
 }
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #include <weft/vulkan/host_pages.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "memory/page_table.hpp"
@@ -98,9 +99,8 @@ Result<void> HostPages::invalidate(MemoryTag tag) {
 }
 
 Result<HostSlice> HostCursor::allocate(std::size_t size, std::size_t alignment) {
-  if (const std::size_t offset = bump_.try_take(size, alignment); offset != detail::Bump::no_room)
-      [[likely]] {
-    return host_slice(bump_.slice(), offset, size);
+  if (const std::optional<std::size_t> offset = bump_.try_take(size, alignment)) [[likely]] {
+    return host_slice(bump_.slice(), *offset, size);
   }
   const Result<detail::Slice> slice = bump_.take_from_pool(size, alignment);
   if (!slice) {

@@ -45,6 +45,7 @@ TEST(PageCursor, GivesAnySizeAtAnyAlignment) {
   EXPECT_FALSE(overlap(taken));
   taken.back().front() = taken.back().back() = std::byte{1};
   EXPECT_TRUE(cursor.allocate(0)->empty());
+  EXPECT_TRUE(PageCursor(pages, level).allocate(0, 1)->empty());
 }
 
 TEST(PageCursor, MakesObjectsArraysAndCopies) {
@@ -138,6 +139,7 @@ TEST(PageCursor, OnManyThreadsNeverSharesBytesWhileOtherTagsComeAndGo) {
 TEST(PageCursorDeathTest, NeedsAnAlignmentThatIsAPowerOfTwo) {
   CpuPages pages;
   PageCursor cursor{pages, level};
+  ASSERT_TRUE(cursor.allocate(8));  // so that it has room
   EXPECT_DEATH(static_cast<void>(cursor.allocate(8, 24)), "weft: an alignment must be a power of two");
   EXPECT_DEATH(static_cast<void>(cursor.allocate(8, 0)), "weft: an alignment must be a power of two");
 }

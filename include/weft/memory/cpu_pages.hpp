@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <new>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -81,9 +82,8 @@ class PageCursor {
   template <class Make>
   WEFT_ALWAYS_INLINE Result<std::invoke_result_t<Make, std::byte*>> place(std::size_t size,
                                                                           std::size_t alignment, Make make) {
-    if (const std::size_t offset = bump_.try_take(size, alignment); offset != detail::Bump::no_room)
-        [[likely]] {
-      return make(bump_.slice().mapped + offset);
+    if (const std::optional<std::size_t> offset = bump_.try_take(size, alignment)) [[likely]] {
+      return make(bump_.slice().mapped + *offset);
     }
     const Result<detail::Slice> slice = bump_.take_from_pool(size, alignment);
     if (!slice) {

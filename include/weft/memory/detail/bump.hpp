@@ -3,9 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include <weft/base/atomic.hpp>
-#include <weft/base/check.hpp>
+#include <weft/base/platform.hpp>
 #include <weft/base/result.hpp>
 #include <weft/memory/page_pool.hpp>
 #include <weft/memory/tag.hpp>
@@ -24,36 +25,35 @@ struct Slice {
   std::uint64_t releases_seen = 0;
 };
 
-/// Bumps through a slice of a tag's pages. Slices start small and double, so that a thousand short jobs do
+/// Bumps through a slice of a tag's pages. Slices start small and grow, so that a thousand short jobs do
 /// not take a page each, and a long one seldom takes the pool's lock.
 class Bump {
  public:
-  static constexpr std::size_t no_room = ~std::size_t{0};
-
   Bump(PageTable& table, MemoryTag tag) noexcept : table_{&table}, tag_{tag} {}
   Bump(const Bump&) = delete;
   Bump& operator=(const Bump&) = delete;
 
-  /// An offset in the block of slice(), or `no_room`.
-  WEFT_ALWAYS_INLINE std::size_t try_take(std::size_t size, std::size_t alignment) noexcept {
-    check(alignment != 0 && (alignment & (alignment - 1)) == 0, "an alignment must be a power of two");
-    const std::size_t offset = (slice_.begin + alignment - 1) & ~(alignment - 1);
+  /// An offset in the block of slice(), if there is room.
+  WEFT_ALWAYS_INLINE std::optional<std::size_t> try_take(std::size_t size, std::size_t alignment) noexcept {
+    const std::size_t mask = alignment - 1;
+    const std::size_t offset = (slice_.begin + mask) & ~mask;
+    // No slice is a page long. So the first test loses nothing, and after it no sum has wrapped around.
     // Whoever released the tag has synchronised with the cursor's owner since, so the load can be relaxed.
-    if (alignment > page_size || offset >= slice_.end || size > slice_.end - offset ||
+    if ((size | mask) >= page_size || (alignment & mask) != 0 || offset + size > slice_.end ||
         slice_.releases->load(relaxed) != slice_.releases_seen) [[unlikely]] {
-      return no_room;
+      return std::nullopt;
     }
     slice_.begin = offset + size;
     return offset;
   }
 
-  /// For when try_take() has no room. The result is exactly what was asked for.
+  /// For when try_take() has no room, as for a bad alignment. The result is just what was asked for.
   WEFT_COLD Result<Slice> take_from_pool(std::size_t size, std::size_t alignment);
 
   const Slice& slice() const noexcept { return slice_; }
 
  private:
-  Slice slice_;
+  Slice slice_{.begin = 1};  // with no room, even for no bytes
   PageTable* table_;
   MemoryTag tag_;
   std::size_t next_slice_size_ = 4096;
