@@ -47,6 +47,18 @@ inline Outcome run_probed(const std::string& scenario, Arguments arguments, Envi
   return Process{WEFT_PROBED_PROGRAM, std::move(arguments), environment}.finish();
 }
 
+/// Expects that so many frames in a row, at some time in the run, take no memory from the heap or the GPU.
+inline void expect_quiet_frames(int frames, Arguments arguments, Environment environment = {}) {
+  arguments.insert(arguments.end(), {"--workers", "2", "--frames", std::to_string(40 * frames)});
+  environment["WEFT_PROBE_QUIET_FRAMES"] = std::to_string(frames);
+  const Outcome outcome = run_probed("count allocations", std::move(arguments), std::move(environment));
+  if (outcome.status == 77) {
+    GTEST_SKIP() << "sanitizers bring an operator new of their own";
+  }
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.err, "probe: " + std::to_string(frames) + " frames in a row allocated nothing\n");
+}
+
 /// Public sample scenes, which are kept beside the repository and not in it.
 class SampleScenes : public testing::Test {
  protected:

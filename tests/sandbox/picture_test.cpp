@@ -211,6 +211,7 @@ TEST_F(Pictures, OneWorkerAndEightDrawTheSamePixels) {
 TEST_F(Pictures, TheBuiltInSceneMovesAndDrawingDoesNotChangeItsState) {
   Arguments arguments{"--instances", "4", "--frames", "1"};
   const Photo first = draw_with(arguments);
+  EXPECT_EQ(report["drawn"]["triangles"], report["triangles"].get<int>() + 2) << "berries and the ground too";
   arguments.back() = "5";
   EXPECT_FALSE(draw_with(arguments).pixels == first.pixels);
   arguments.insert(arguments.end(), {"--renderer", "none", "--json"});
@@ -218,13 +219,11 @@ TEST_F(Pictures, TheBuiltInSceneMovesAndDrawingDoesNotChangeItsState) {
 }
 
 TEST_F(Pictures, ASteadyFrameAllocatesNothing) {
-  const Outcome outcome = run_probed(
-      "count allocations", {write_mixture(), "--instances", "100", "--workers", "2", "--frames", "2000"});
-  if (outcome.status == 77) {
-    GTEST_SKIP() << "sanitizers bring an operator new of their own";
-  }
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_EQ(outcome.err, "probe: 30 frames in a row allocated nothing\n");
+  expect_quiet_frames(500, {write_mixture(), "--instances", "100"});
+}
+
+TEST_F(Pictures, ASteadyFrameAllocatesNothingThoughBerriesComeAndGo) {
+  expect_quiet_frames(500, {"--instances", "250"});  // two lives of a berry
 }
 
 TEST_F(Pictures, ALostDeviceEndsTheRunWithItsCause) {

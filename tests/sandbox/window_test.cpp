@@ -126,13 +126,14 @@ TEST_F(Windowed, ADroppedFileLoadsWhileFramesGoOnAndABadOneIsNamed) {
   EXPECT_EQ(Photo::read_png(picture).middle(), blue);
 }
 
-TEST_F(Windowed, ASteadyFrameAllocatesNothing) {
-  const Outcome outcome = run_window("count allocations", {"--frames", "2000"}, display);
-  if (outcome.status == 77) {
-    GTEST_SKIP() << "sanitizers bring an operator new of their own";
-  }
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_EQ(outcome.err, "probe: 30 frames in a row allocated nothing\n");
+TEST_F(Windowed, ASteadyFrameAllocatesNothing) { expect_quiet_frames(60, {square, "--window"}, display); }
+
+TEST_F(Windowed, TheOverlayHasABarForABusyWorker) {
+  const std::string unseen = write("unseen.gltf", R"({"asset": {"version": "2.0"}})");
+  const Process sandbox{
+      WEFT_SANDBOX_PROGRAM, {unseen, "--window", "--instances", "30000", "--workers", "1"}, display};
+  constexpr Rgb bar{230, 180, 0};
+  EXPECT_TRUE(eventually([&] { return screen().find(bar).area > 500; }));
 }
 
 TEST(NoDisplay, AWindowIsRefusedWithAnotherWay) {

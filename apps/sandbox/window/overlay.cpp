@@ -33,7 +33,7 @@ void show_workers(std::span<const float> loads) {
   }
   ImGui::Text("Workers: %.1f of %zu busy", static_cast<double>(busy), loads.size());
   ImGui::PlotHistogram("##loads", loads.data(), static_cast<int>(loads.size()), 0, nullptr, 0, 1,
-                       {-1, 2 * ImGui::GetFontSize()});
+                       {ImGui::GetContentRegionAvail().x, 2 * ImGui::GetFontSize()});
 }
 
 void show_pool(const Gauges::Pool& pool) {

@@ -9,6 +9,7 @@
 #include <map>
 #include <new>
 #include <random>
+#include <string>
 #include <string_view>
 #include <thread>
 
@@ -55,14 +56,16 @@ void count_quiet_frames() {
   if (WEFT_ASAN != 0 || WEFT_TSAN != 0) {
     std::_Exit(77);
   }
+  static const char* const wanted = std::getenv("WEFT_PROBE_QUIET_FRAMES");
+  static const int enough = wanted != nullptr ? std::stoi(wanted) : 30;
   static int last_total = 0;
   static int quiet = 0;
   const int total = heap_allocations + gpu_allocations;
   quiet = total == last_total ? quiet + 1 : 0;
   last_total = total;
-  if (quiet == 30) {
+  if (quiet == enough) {
     check(heap_allocations > 0 && gpu_allocations > 0, "the probe must see allocations");
-    std::fputs("probe: 30 frames in a row allocated nothing\n", stderr);
+    std::fprintf(stderr, "probe: %d frames in a row allocated nothing\n", quiet);
     std::_Exit(0);
   }
 }
@@ -152,6 +155,9 @@ VkResult queue_submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* in
   shuffling.check_signals(*info);
   if (plays("count allocations")) {
     count_quiet_frames();
+    VkSubmitInfo undrawn = *info;  // so that many frames take little time
+    undrawn.commandBufferCount = 0;
+    return vkQueueSubmit(queue, 1, &undrawn, fence);
   }
   if (++submits >= 8 && plays("lose the device")) {
     vkQueueWaitIdle(queue);  // a lost device uses nothing any more
