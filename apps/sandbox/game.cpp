@@ -5,7 +5,7 @@
 namespace sandbox {
 namespace {
 
-/// About 3 GiB while the instances are being placed, and half of that afterwards.
+/// About 2 GiB at the peak.
 constexpr std::size_t max_nodes = 10'000'000;
 
 }  // namespace
