@@ -134,7 +134,7 @@ Row row(const std::string& work, std::size_t size) {
           1};
 }
 
-std::vector<Row> rows() {
+std::vector<Row> container_rows() {
   std::vector<Row> all;
   const auto add_rows = [&](std::size_t size, const std::string& keys) {
     all.push_back(row<Hits>("FlatMap find, hits, " + keys, size));
@@ -148,7 +148,7 @@ std::vector<Row> rows() {
   return all;
 }
 
-const Group group{"containers", rows};
+const Group container_group{"containers", container_rows};
 
 }  // namespace
 }  // namespace bench

@@ -1,9 +1,7 @@
 // Entities, against EnTT's registry and against plain arrays.
 #include <malloc.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 #include <random>
 #include <span>
 
@@ -261,14 +259,6 @@ double time_loop(Loop loop, bool parallel) {
   return time / static_cast<double>(calls);
 }
 
-double resident_bytes() {
-  double mapped = 0;
-  double resident = 0;
-  malloc_trim(0);
-  std::ifstream{"/proc/self/statm"} >> mapped >> resident;
-  return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
-}
-
 double overhead(std::size_t count) {
   const double before = resident_bytes();
   WithWeft library;
@@ -280,8 +270,10 @@ double overhead(std::size_t count) {
 }
 
 std::string in_words(std::size_t count) {
-  return count < 1000 ? std::to_string(count)
-                      : (count < 1'000'000 ? fmt::format("{},000", count / 1000) : "1M");
+  if (count >= 1'000'000) {
+    return fmt::format("{}M", count / 1'000'000);
+  }
+  return count < 1000 ? std::to_string(count) : fmt::format("{},000", count / 1000);
 }
 
 void add_single_thread_rows(std::vector<Row>& rows, std::size_t count) {
@@ -328,7 +320,7 @@ Row heavy_row(Loop loop) {
           1.8};
 }
 
-std::vector<Row> rows() {
+std::vector<Row> entity_rows() {
   constexpr std::size_t million = 1'000'000;
   std::vector<Row> all;
   add_single_thread_rows(all, 10'000);
@@ -350,7 +342,7 @@ std::vector<Row> rows() {
   return all;
 }
 
-const Group group{"entities", rows};
+const Group entity_group{"entities", entity_rows};
 
 }  // namespace
 }  // namespace bench

@@ -21,7 +21,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t jobs = 32;
+constexpr std::size_t allocating_jobs = 32;
 constexpr std::size_t objects_per_job = 2000;
 constexpr std::size_t largest_object = 64;
 
@@ -31,7 +31,7 @@ struct Link {
   std::size_t size;
 };
 
-using Lists = std::array<Link*, jobs>;
+using Lists = std::array<Link*, allocating_jobs>;
 
 const std::vector<std::uint8_t>& object_sizes() {
   static const std::vector<std::uint8_t> sizes = [] {
@@ -76,7 +76,7 @@ double time_allocations(Fill fill, Release release) {
   return scheduler.run([&] {
     Lists lists{};
     const auto fill_all = [&] {
-      scheduler.parallel_tasks(jobs, [&](std::size_t job) { lists[job] = fill(job); });
+      scheduler.parallel_tasks(allocating_jobs, [&](std::size_t job) { lists[job] = fill(job); });
     };
     const double time = median_time(200, [&] {
       fill_all();
@@ -85,7 +85,7 @@ double time_allocations(Fill fill, Release release) {
     fill_all();
     verify_lists(lists);
     release(scheduler, lists);
-    return time / (jobs * objects_per_job);
+    return time / (allocating_jobs * objects_per_job);
   });
 }
 
@@ -119,13 +119,13 @@ double malloc_and_free() {
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
   mallopt(M_TOP_PAD, 16 << 20);
   constexpr std::size_t freed = SIZE_MAX;
-  std::array<std::atomic<std::size_t>, jobs> made_on{};
+  std::array<std::atomic<std::size_t>, allocating_jobs> made_on{};
   const auto fill = [&](std::size_t job) {
     made_on[job] = weft::this_job::worker_index().value_or(0);
     return make_list([](std::size_t size) { return std::malloc(size); });
   };
   const auto free_lists = [&](const Lists& lists, std::size_t worker) {
-    for (std::size_t job = 0; job < jobs; ++job) {
+    for (std::size_t job = 0; job < allocating_jobs; ++job) {
       if (std::size_t expected = worker; made_on[job].compare_exchange_strong(expected, freed)) {
         for (Link* link = lists[job]; link != nullptr;) {
           std::free(std::exchange(link, link->previous));
@@ -148,7 +148,7 @@ double monotonic_resources(bool with_buffers) {
     std::vector<std::byte> buffer;
     std::optional<std::pmr::monotonic_buffer_resource> resource;
   };
-  std::vector<Arena> arenas(jobs);
+  std::vector<Arena> arenas(allocating_jobs);
   for (Arena& arena : arenas) {
     arena.buffer.resize(with_buffers ? objects_per_job * largest_object : 0);
   }
@@ -246,7 +246,7 @@ double time_pipeline(unsigned depth) {
          frames;
 }
 
-std::vector<Row> rows() {
+std::vector<Row> frame_rows() {
   return {
       {"small allocations from jobs, with the release",
        "ns",
@@ -267,7 +267,7 @@ std::vector<Row> rows() {
   };
 }
 
-const Group group{"frames", rows};
+const Group frame_group{"frames", frame_rows};
 
 }  // namespace
 }  // namespace bench

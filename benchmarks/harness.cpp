@@ -1,5 +1,6 @@
 #include "harness.hpp"
 
+#include <malloc.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -7,6 +8,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <iterator>
 #include <limits>
 #include <map>
@@ -30,6 +32,13 @@ double percentile(std::vector<double> values, double fraction) {
       values.begin() + static_cast<std::ptrdiff_t>(fraction * static_cast<double>(values.size() - 1));
   std::nth_element(values.begin(), chosen, values.end());
   return *chosen;
+}
+
+double resident_bytes() {
+  malloc_trim(0);
+  std::size_t pages = 0;
+  verify(static_cast<bool>(std::ifstream{"/proc/self/statm"} >> pages >> pages), "memory use can be read");
+  return static_cast<double>(pages) * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
 std::uint64_t churn(std::uint64_t seed, int steps) {

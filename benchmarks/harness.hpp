@@ -60,6 +60,9 @@ double median_time(int rounds, Work work) {
   return percentile(times, 0.5);
 }
 
+/// Of this process, after malloc has given back what it can.
+double resident_bytes();
+
 /// A chain of dependent steps that cannot be vectorised or skipped, at about 2 ns each.
 std::uint64_t churn(std::uint64_t seed, int steps);
 

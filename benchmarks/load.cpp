@@ -89,7 +89,7 @@ Row frame_row(const char* name, const Sample& loaded) {
   return {name, "µs", loaded, "alone on 1 worker", {alone_on_one_worker}, Goal::within_times, 1.5};
 }
 
-std::vector<Row> rows() {
+std::vector<Row> load_rows() {
   return {
       frame_row("p99 of a frame beside saturating background jobs", beside_background_jobs),
       frame_row("p99 of a frame that wakes 10,000 background jobs",
@@ -99,7 +99,7 @@ std::vector<Row> rows() {
   };
 }
 
-const Group group{"jobs", rows};
+const Group load_group{"jobs", load_rows};
 
 }  // namespace
 }  // namespace bench

@@ -101,7 +101,7 @@ Row against_serial(const char* name, Work work, double bound) {
           bound};
 }
 
-std::vector<Row> rows() {
+std::vector<Row> loop_rows() {
   constexpr Work stores{.count = 1'000'000, .steps = 0, .calls = 100};
   constexpr Work heavy{.count = 1'000'000, .steps = 32, .calls = 1};
   constexpr Work cheap{.count = 1000, .steps = 0, .calls = 20'000};
@@ -121,7 +121,7 @@ std::vector<Row> rows() {
   };
 }
 
-const Group group{"jobs", rows};
+const Group loop_group{"jobs", loop_rows};
 
 }  // namespace
 }  // namespace bench

@@ -1,11 +1,9 @@
 // A scene graph of 1M nodes, in trees six deep that were created in random order.
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <fstream>
 #include <memory>
 #include <numeric>
 #include <random>
@@ -282,12 +280,6 @@ double stream_on_two_workers() {
   return time / 1e6;
 }
 
-double resident_bytes() {
-  std::size_t pages = 0;
-  verify(static_cast<bool>(std::ifstream{"/proc/self/statm"} >> pages >> pages), "memory use can be read");
-  return static_cast<double>(pages) * static_cast<double>(sysconf(_SC_PAGESIZE));
-}
-
 double bytes_a_node() {
   Forest forest;
   const double before = resident_bytes();
@@ -305,7 +297,7 @@ Row share_of_full_update(const char* work, unsigned workers, Measure measure, do
   return {work, "% of a full update", with_graph(workers, share), "", {}, Goal::at_most, percent};
 }
 
-std::vector<Row> rows() {
+std::vector<Row> scene_rows() {
   const auto full = [](WeftScene& scene) { return scene.move_everything(); };
   return {
       {"`update()`, 1M nodes all moved",
@@ -348,7 +340,7 @@ std::vector<Row> rows() {
   };
 }
 
-const Group group{"scene", rows};
+const Group scene_group{"scene", scene_rows};
 
 }  // namespace
 }  // namespace bench

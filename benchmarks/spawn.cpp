@@ -132,7 +132,7 @@ Row fib_row(unsigned workers) {
           3};
 }
 
-std::vector<Row> rows() {
+std::vector<Row> spawn_rows() {
   return {
       fib_row(1),
       fib_row(2),
@@ -154,7 +154,7 @@ std::vector<Row> rows() {
   };
 }
 
-const Group group{"jobs", rows};
+const Group spawn_group{"jobs", spawn_rows};
 
 }  // namespace
 }  // namespace bench

@@ -31,7 +31,7 @@ double one_switch() {
   return time / (2 * trips);
 }
 
-std::vector<Row> rows() {
+std::vector<Row> switch_rows() {
   return {{"one fiber switch",
            "ns",
            one_switch<weft::Fiber>,
@@ -41,7 +41,7 @@ std::vector<Row> rows() {
            1}};
 }
 
-const Group group{"jobs", rows};
+const Group switch_group{"jobs", switch_rows};
 
 }  // namespace
 }  // namespace bench

@@ -208,7 +208,7 @@ std::vector<Sample> boost_set_ups(unsigned threads, const Sample& work) {
   }
 #endif
 
-std::vector<Row> rows() {
+std::vector<Row> wait_rows() {
   return {
       {"passing a token through events, 1 worker", "ns", on_weft(1, pass_token<WeftFibers>), "Boost.Fiber",
        WEFT_BOOST_SET_UPS(1, pass_token<BoostFibers>), Goal::times_as_fast, 4},
@@ -251,7 +251,7 @@ std::vector<Row> rows() {
   };
 }
 
-const Group group{"jobs", rows};
+const Group wait_group{"jobs", wait_rows};
 
 }  // namespace
 }  // namespace bench

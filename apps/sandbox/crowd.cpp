@@ -1,5 +1,6 @@
 #include "crowd.hpp"
 
+#include <atomic>
 #include <cmath>
 #include <utility>
 
@@ -81,7 +82,7 @@ void Crowd::publish() {
 
 std::uint64_t Crowd::state_hash() const {
   // A sum, where an exclusive or would let equal matrices cancel.
-  weft::detail::Atomic<std::uint64_t> total{0};
+  std::atomic<std::uint64_t> total{0};
   world_.query<const Body>().parallel_each([&](const Body& body) {
     std::uint64_t sum = hash_of(body.root.world_matrix());
     for (const weft::Transform& node : body.parts.nodes()) {

@@ -2,21 +2,24 @@
 #pragma once
 
 #include <stdexcept>
-#include <type_traits>
 #include <utility>
 
 #include <weft/base/result.hpp>
 
 namespace sandbox {
 
+inline void require(const weft::Result<void>& result) {
+  if (!result) [[unlikely]] {
+    throw std::runtime_error{result.error().message};
+  }
+}
+
 template <class T>
 T require(weft::Result<T> result) {
   if (!result) [[unlikely]] {
     throw std::runtime_error{result.error().message};
   }
-  if constexpr (!std::is_void_v<T>) {
-    return *std::move(result);
-  }
+  return *std::move(result);
 }
 
 }  // namespace sandbox

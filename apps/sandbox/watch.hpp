@@ -1,9 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <string_view>
 
-#include <weft/base/atomic.hpp>
 #include <weft/jobs.hpp>
 
 #include "progress.hpp"
@@ -11,7 +11,7 @@
 namespace sandbox {
 
 /// How many pieces of a long job are finished.
-using Tally = weft::detail::Atomic<std::size_t>;
+using Tally = std::atomic<std::size_t>;
 
 /// Runs `work(tally)` as a job and returns its result. Meanwhile the main thread shows the tally.
 template <class Work>

@@ -65,8 +65,8 @@ Result<void> Schedule::run() {
   if (!graph) {
     return graph.error();
   }
-  detail::SystemRunner& runner =
-      state_->runner ? *state_->runner : state_->runner.emplace(world_, *graph, state_->systems);
+  std::optional<detail::SystemRunner>& kept = state_->runner;
+  detail::SystemRunner& runner = kept ? *kept : kept.emplace(world_, *graph, state_->systems);
   state_->running = true;
   const detail::OnExit end_run{[this] { state_->running = false; }};
   runner.run();

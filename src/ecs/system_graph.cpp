@@ -139,13 +139,13 @@ void SystemGraph::sort() {
   }
 }
 
-std::vector<std::size_t> SystemGraph::chain(std::size_t waiter, std::size_t awaited) const {
-  std::vector<std::size_t> steps{waiter};
-  while (steps.back() != awaited) {
+std::vector<std::size_t> SystemGraph::chain(std::size_t from, std::size_t to) const {
+  std::vector<std::size_t> steps{from};
+  while (steps.back() != to) {
     const std::vector<std::size_t>& next = nodes_[steps.back()].awaited;
-    const auto direct = std::ranges::find(next, awaited);
-    steps.push_back(direct != next.end() ? awaited : *std::ranges::find_if(next, [&](std::size_t system) {
-      return waits(system, awaited);
+    const auto direct = std::ranges::find(next, to);
+    steps.push_back(direct != next.end() ? to : *std::ranges::find_if(next, [&](std::size_t system) {
+      return waits(system, to);
     }));
   }
   return steps;

@@ -52,12 +52,11 @@ class SystemGraph {
   void add_arrow(std::size_t waiter, std::size_t awaited);
   void sort();
 
-  bool waits(std::size_t waiter, std::size_t awaited) const noexcept {
-    return nodes_[waiter].all_awaited[awaited];
-  }
+  /// Whether `a` waits for `b`, directly or not.
+  bool waits(std::size_t a, std::size_t b) const noexcept { return nodes_[a].all_awaited[b]; }
 
-  /// From `waiter` to `awaited`, both included.
-  std::vector<std::size_t> chain(std::size_t waiter, std::size_t awaited) const;
+  /// Each waits for the next. Both ends are included.
+  std::vector<std::size_t> chain(std::size_t from, std::size_t to) const;
 
   /// Empty if nothing but other systems is between them.
   std::string reason(std::size_t waiter, std::size_t awaited) const;

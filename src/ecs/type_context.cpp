@@ -35,7 +35,9 @@ using detail::KnownType;
 using detail::Sighting;
 using detail::TypeDescriptor;
 
-std::uint64_t hash_of(std::string_view name) noexcept { return XXH64(name.data(), name.size(), 0); }
+std::uint64_t hash_of(std::string_view name) noexcept {
+  return name.data() != nullptr ? XXH64(name.data(), name.size(), 0) : XXH64("", 0, 0);
+}
 
 std::unique_ptr<KnownType> learn(const TypeDescriptor& type) {
   auto known = std::make_unique<KnownType>();

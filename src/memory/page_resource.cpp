@@ -11,6 +11,7 @@ namespace {
 #if WEFT_EXCEPTIONS
   class OutOfPages final : public std::bad_alloc {
    public:
+    // NOLINTNEXTLINE(bugprone-throw-keyword-missing): the member is only a string
     explicit OutOfPages(const Error& cause) : message_{cause.message} {}
     const char* what() const noexcept override { return message_.what(); }
 

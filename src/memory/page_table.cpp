@@ -68,7 +68,7 @@ Result<Slice> PageTable::grow_and_take(MemoryTag tag, const PageRequest& request
     evicted.clear();
     Result<std::unique_ptr<PageBlock>> block = source_->make_block(*pages * page_size, request.type);
     locked.lock();
-    const BlockList::Block* added = block ? &blocks_.add(*std::move(block), *pages, request.type) : nullptr;
+    const BlockList::Block* added = block ? &blocks_.add(std::move(*block), *pages, request.type) : nullptr;
     const std::optional<Slice> slice = try_take(tag, request);
     if (added != nullptr) {
       blocks_.evict_if_empty_overflow(*added, evicted);

@@ -21,14 +21,14 @@ std::optional<std::uint32_t> choose_memory_type(const VulkanDevice& device, std:
   return std::nullopt;
 }
 
-MemoryBlock::~MemoryBlock() {
+DeviceMemory::~DeviceMemory() {
   if (memory_ != VK_NULL_HANDLE) {
     device_.free_memory(device_.handle, memory_, nullptr);
     device_.allocations.fetch_sub(1);
   }
 }
 
-Result<void> MemoryBlock::allocate(VkDeviceSize size, std::uint32_t type) {
+Result<void> DeviceMemory::allocate(VkDeviceSize size, std::uint32_t type) {
   // Asking for more than the heap has is not merely refused, but invalid.
   const VkDeviceSize heap_size = device_.memory.memoryHeaps[device_.memory.memoryTypes[type].heapIndex].size;
   if (size > heap_size) {

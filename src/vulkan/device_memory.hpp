@@ -20,10 +20,10 @@ std::optional<std::uint32_t> choose_memory_type(const VulkanDevice& device, std:
                                                 std::initializer_list<MemoryWish> wishes) noexcept;
 
 /// A block that is one VkDeviceMemory, and counts against the device's limit of those.
-class MemoryBlock : public PageBlock {
+class DeviceMemory : public PageBlock {
  public:
-  explicit MemoryBlock(VulkanDevice& device) noexcept : device_{device} {}
-  ~MemoryBlock() override;
+  explicit DeviceMemory(VulkanDevice& device) noexcept : device_{device} {}
+  ~DeviceMemory() override;
 
   Result<void> allocate(VkDeviceSize size, std::uint32_t type);
 

@@ -22,7 +22,7 @@ class LocalSource final : public detail::PageSource {
   const char* name() const noexcept override { return "the device-local GPU pages"; }
 
   Result<std::unique_ptr<detail::PageBlock>> make_block(std::size_t size, std::uint32_t type) override {
-    auto block = std::make_unique<detail::MemoryBlock>(*device_);
+    auto block = std::make_unique<detail::DeviceMemory>(*device_);
     if (const Result<void> allocated = block->allocate(size, type); !allocated) {
       return allocated.error();
     }
@@ -58,7 +58,7 @@ Result<DeviceSlice> DevicePages::allocate(MemoryTag tag, const VkMemoryRequireme
   if (!slice) {
     return slice.error();
   }
-  return DeviceSlice{static_cast<const detail::MemoryBlock*>(slice->block)->memory(), slice->begin};
+  return DeviceSlice{static_cast<const detail::DeviceMemory*>(slice->block)->memory(), slice->begin};
 }
 
 Result<void> DevicePages::bind_buffer(MemoryTag tag, VkBuffer buffer) {

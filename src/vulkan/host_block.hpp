@@ -9,9 +9,9 @@
 namespace weft::detail {
 
 /// Mapped memory, one buffer over all of it, and the descriptor set of that buffer.
-class HostBlock final : public MemoryBlock {
+class HostBlock final : public DeviceMemory {
  public:
-  using MemoryBlock::MemoryBlock;
+  using DeviceMemory::DeviceMemory;
   ~HostBlock() override;
 
   /// Whatever this has made by the time that it fails, the destructor undoes.

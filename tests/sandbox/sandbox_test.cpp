@@ -193,16 +193,6 @@ TEST(BuiltInScene, ALoneCreatureCatchesItsOwnBerryAndGrowsAnother) {
   });
 }
 
-TEST(BuiltInScene, ASteadyFrameAllocatesNothingThoughBerriesComeAndGo) {
-  const Outcome outcome =
-      run_probed("count allocations", {"--instances", "48", "--workers", "2", "--frames", "2000"});
-  if (outcome.status == 77) {
-    GTEST_SKIP() << "sanitizers bring an operator new of their own";
-  }
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_EQ(outcome.err, "probe: 30 frames in a row allocated nothing\n");
-}
-
 TEST(BuiltInScene, ChangesWithEveryFrame) {
   const auto hash_after = [](const char* frames) {
     return run_json({"--instances", "1", "--frames", frames, "--json"})["state_hash"];

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <string_view>
 
-#include <weft/base/atomic.hpp>
 #include <weft/vulkan.hpp>
 
 #include "renderer/device.hpp"
@@ -31,7 +31,7 @@ class Gpu {
   const std::unique_ptr<weft::vulkan::Timeline> timeline;
 
  private:
-  weft::detail::Atomic<std::uint64_t> tags_made_{0};
+  std::atomic<std::uint64_t> tags_made_{0};
 };
 
 /// Releases a tag at the end of its scope. Declare it before what lives in the tag's memory.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <stdexcept>
 
 namespace sandbox {
 namespace {
@@ -41,6 +42,9 @@ void Upload::fill_buffer(VkBuffer buffer, std::span<const std::byte> bytes) {
 }
 
 GpuImage Upload::make_texture(weft::MemoryTag tag, Size size, std::span<const std::byte> pixels) {
+  if (size.width == 0 || size.height == 0) {
+    throw std::invalid_argument{"a texture needs at least one pixel"};
+  }
   const auto levels = static_cast<std::uint32_t>(std::bit_width(std::max(size.width, size.height)));
   GpuImage image{
       gpu_,

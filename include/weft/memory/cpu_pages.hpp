@@ -61,6 +61,7 @@ class PageCursor {
   /// `count` objects, initialised as by `new T[count]`: numbers and plain structs hold no values yet.
   template <detail::NeedsNoDestructor T>
   Result<std::span<T>> create_array(std::size_t count) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
     return place(detail::array_size(count, sizeof(T)), alignof(T), [count](void* bytes) {
       std::uninitialized_default_construct_n(static_cast<T*>(bytes), count);
       return std::span{static_cast<T*>(bytes), count};

@@ -35,6 +35,7 @@ struct BatchOf {
   using Component = T;
 
   static bool covers(const T&, std::size_t) noexcept { return true; }
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the batch's argument outlives every use
   static const T& at(const T& value, std::size_t) noexcept { return value; }
 };
 
