@@ -105,7 +105,7 @@ TEST_F(Pictures, LightFollowsTheSideThatIsSeen) {
 TEST_F(Pictures, ATextureIsUprightHoweverManyUploadsItTakes) {
   // Two copies each, and more than one submission for the five.
   Photo quarters{1024, 1024, {}};
-  for (int pixel = 0; pixel < 1024 * 1024; ++pixel) {
+  for (unsigned pixel = 0; pixel < 1024 * 1024; ++pixel) {
     quarters.pixels.push_back(std::array{red, green, blue, yellow}[(pixel >> 19 << 1) | (pixel >> 9 & 1)]);
   }
   quarters.write_png(folder / "quarters.png");

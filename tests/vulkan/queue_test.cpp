@@ -196,12 +196,13 @@ class GpuFrames : public GpuQueue {
   Result<void> run(Scheduler& scheduler, std::uint64_t held,
                    const std::function<void(FramePipeline&)>& poll) {
     const auto host = *HostPages::create(make_device(), three_pages);
-    vulkan::DevicePages local{make_device(), three_pages};
+    vulkan::DevicePages device_pages{make_device(), three_pages};
     CpuPages cpu{three_pages};
-    page_pools = {&cpu, host.get(), &local};
-    FramePipeline pipeline{scheduler,
-                           timeline.get(),
-                           {.pacing = Pacing::unpaced, .storage = {&cpu, host.get(), &local, &*pools}}};
+    page_pools = {&cpu, host.get(), &device_pages};
+    FramePipeline pipeline{
+        scheduler,
+        timeline.get(),
+        {.pacing = Pacing::unpaced, .storage = {&cpu, host.get(), &device_pages, &*pools}}};
     std::array<Slot, frame_slots> slots;
     FrameStages stages{.poll = [&] { poll(pipeline); }, .begin = [&](const Frame&) { ++begun; }};
     stages.game = [&](const Frame& frame) {
@@ -214,7 +215,7 @@ class GpuFrames : public GpuQueue {
       const HostSlice source = *cursor.copy(std::as_bytes(std::span{slot.number, 1}));
       slot.result = *cursor.allocate(8);
       slot.buffer = make_buffer(8);
-      EXPECT_TRUE(local.bind_buffer(frame.tag, slot.buffer));
+      EXPECT_TRUE(device_pages.bind_buffer(frame.tag, slot.buffer));
       const std::array buffers{*pools->record(frame.tag, [&](VkCommandBuffer commands) {
         copy(commands, source, {slot.buffer});
         transfer_barrier(commands);
