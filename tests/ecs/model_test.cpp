@@ -50,7 +50,8 @@ class ModelRun {
     const auto query = world_.query<Position, Not<Frozen>>();
     for (const Entity entity : query.entities()) {
       if (const auto found = model_.find(entity); found != model_.end()) {
-        const int x = ++*found->second.position;
+        const int x = found->second.position.value_or(0) + 1;
+        found->second.position = x;
         found->second.position_changed = true;
         found->second.frozen = x % 5 == 0;
         if (x % 50 == 1) {

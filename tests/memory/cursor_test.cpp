@@ -23,9 +23,9 @@ bool is_aligned(const void* address, std::size_t alignment) {
 }
 
 bool overlap(std::vector<std::span<std::byte>> spans) {
-  std::sort(spans.begin(), spans.end(), [](auto a, auto b) { return a.data() < b.data(); });
-  return std::adjacent_find(spans.begin(), spans.end(),
-                            [](auto a, auto b) { return a.data() + a.size() > b.data(); }) != spans.end();
+  std::ranges::sort(spans, {}, &std::span<std::byte>::data);
+  return std::ranges::adjacent_find(spans, [](auto a, auto b) { return a.data() + a.size() > b.data(); }) !=
+         spans.end();
 }
 
 TEST(PageCursor, GivesAnySizeAtAnyAlignment) {

@@ -197,7 +197,8 @@ TEST_F(Prefabs, AnInterruptedFadeGoesOnFromTheHeavierClip) {
 TEST_F(Prefabs, KeyCursorsFollowTheTimeAndNeverChangeTheResult) {
   AnimationChannel channel{hull, AnimationPath::position, Interpolation::linear, {}, {}};
   for (int key = 0; key < 40; ++key) {
-    channel.times.push_back(static_cast<float>(key - key % 7 / 6));  // some are jumps
+    const bool is_jump = key % 7 == 6;
+    channel.times.push_back(static_cast<float>(is_jump ? key - 1 : key));
     channel.values.emplace_back(key * key, 0, 0, 0);
   }
   const CompiledClip clip = *CompiledClip::compile({"long", {channel}});

@@ -41,8 +41,8 @@ VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo* info,
   code = code == VK_SUCCESS ? vkAllocateMemory(device, &real, hooks, memory) : code;
   if (code == VK_SUCCESS) {
     const std::scoped_lock lock{current_driver->mutex};
-    current_driver->allocations.emplace(*memory,
-                                        Driver::Allocation{info->memoryTypeIndex, real.allocationSize});
+    current_driver->allocations.emplace(
+        *memory, Driver::Allocation{info->memoryTypeIndex, real.allocationSize, nullptr, {}});
     EXPECT_LE(current_driver->allocations.size(), current_driver->max_allocations);
     EXPECT_LE(real.allocationSize, current_driver->heap_size);
   }
@@ -90,6 +90,11 @@ VkResult synchronise_ranges(VkDevice /*device*/, std::uint32_t count, const VkMa
     std::memcpy(Flush ? real : cached, Flush ? cached : real, range.size);
   }
   return code;
+}
+
+VkResult read_semaphore(VkDevice device, VkSemaphore semaphore, std::uint64_t* value) {
+  const std::scoped_lock lock{current_driver->semaphores};
+  return vkGetSemaphoreCounterValue(device, semaphore, value);
 }
 
 /// The real function, behind Driver::enter().
@@ -140,7 +145,7 @@ PFN_vkVoidFunction find_function(std::string_view name, PFN_vkVoidFunction real)
       fallible<vkCreateCommandPool>("vkCreateCommandPool"),
       fallible<vkCreateDescriptorPool>("vkCreateDescriptorPool"),
       fallible<vkEndCommandBuffer>("vkEndCommandBuffer"),
-      fallible<vkGetSemaphoreCounterValue>("vkGetSemaphoreCounterValue"),
+      fallible<read_semaphore>("vkGetSemaphoreCounterValue"),
       fallible<vkQueueSubmit>("vkQueueSubmit"),
       fallible<vkResetCommandPool>("vkResetCommandPool")};
   if (!current_driver->missing_function.empty() && name.starts_with(current_driver->missing_function)) {

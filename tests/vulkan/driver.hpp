@@ -20,7 +20,7 @@ class Driver {
     std::uint32_t type;
     VkDeviceSize size;
     std::byte* mapped = nullptr;
-    std::vector<std::byte> cache{};  ///< What the CPU sees, if the type is not coherent.
+    std::vector<std::byte> cache;  ///< What the CPU sees, if the type is not coherent.
   };
 
   static constexpr VkDeviceSize atom = 256;
@@ -43,6 +43,10 @@ class Driver {
   std::uint32_t max_allocations = 4096;
   VkDeviceSize heap_size = VkDeviceSize{1} << 30U;
   std::string missing_function;
+
+  /// Held to read a semaphore or to signal one from the host. If a read sees the effect of a signal whose
+  /// call has not returned, version 1.3.239 of the validation layer waits for that call while locking it out.
+  mutable std::mutex semaphores;
 
   std::mutex mutex;
   std::map<VkDeviceMemory, Allocation> allocations;

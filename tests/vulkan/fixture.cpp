@@ -127,6 +127,7 @@ VkSemaphore VulkanTest::make_timeline_semaphore() {
 void VulkanTest::signal(VkSemaphore semaphore, std::uint64_t value) const {
   const VkSemaphoreSignalInfo info{
       .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = semaphore, .value = value};
+  const std::scoped_lock lock{driver.semaphores};
   EXPECT_EQ(vkSignalSemaphore(vk, &info), VK_SUCCESS);
 }
 

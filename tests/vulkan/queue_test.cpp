@@ -19,7 +19,7 @@ class GpuQueue : public VulkanTest {
   void SetUp() override {
     ASSERT_NO_FATAL_FAILURE(VulkanTest::SetUp());
     timeline = *Timeline::create(make_device(), queue);
-    pools.emplace(make_device(), 0);
+    pools = std::make_unique<CommandPools>(make_device(), 0);
     gate = {SemaphoreWait{.semaphore = make_timeline_semaphore(), .value = 1}};
   }
 
@@ -36,7 +36,7 @@ class GpuQueue : public VulkanTest {
   void open_gate() const { signal(gate[0].semaphore, 1); }
 
   std::unique_ptr<Timeline> timeline;
-  std::optional<CommandPools> pools;
+  std::unique_ptr<CommandPools> pools;
   std::array<SemaphoreWait, 1> gate;  ///< A submission that waits for it holds the queue.
 };
 
@@ -202,7 +202,7 @@ class GpuFrames : public GpuQueue {
     FramePipeline pipeline{
         scheduler,
         timeline.get(),
-        {.pacing = Pacing::unpaced, .storage = {&cpu, host.get(), &device_pages, &*pools}}};
+        {.pacing = Pacing::unpaced, .storage = {&cpu, host.get(), &device_pages, pools.get()}}};
     std::array<Slot, frame_slots> slots;
     FrameStages stages{.poll = [&] { poll(pipeline); }, .begin = [&](const Frame&) { ++begun; }};
     stages.game = [&](const Frame& frame) {
