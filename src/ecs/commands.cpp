@@ -1,5 +1,6 @@
 #include <weft/ecs/commands.hpp>
 
+#include "ecs/on_exit.hpp"
 #include "ecs/world_parts.hpp"
 
 namespace weft {
@@ -64,6 +65,7 @@ void Commands::apply() {
   detail::WorldParts& parts = Inside::parts(world_);
   parts.check_exclusive("Commands::apply");
   detail::CommandList batch{parts.command_pool};  // apart from `list_`, which the commands may record into
+  const detail::OnExit drop_what_is_left{[this] { list_.clear(); }};
   while (!list_.empty()) {
     batch.append(list_);
     while (!batch.empty()) {

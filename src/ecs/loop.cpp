@@ -38,10 +38,12 @@ const LoopScope* LoopScope::innermost(const World& world) noexcept {
   return scope;
 }
 
-/// It is nearly always the innermost, but iterators need not end in the reverse order of their making.
+/// It is nearly always the innermost, but iterators over different worlds may end in any order.
 void LoopScope::leave() noexcept {
   if (LoopScope** link = std::exchange(chain_, nullptr)) {
     while (*link != this) {
+      check(&(*link)->world_ != &world_,
+            "an iterator must outlive the loops over its world that began after it");
       link = &(*link)->outer_;
     }
     *link = outer_;

@@ -54,7 +54,7 @@ void declare(const QueryPlan& plan, Access& access) {
   for_each_use(plan, [&](Use use) { access.uses.push_back(use); });
 }
 
-Pass::Pass(World& world, const QueryPlan& plan, Tick since) noexcept
+Pass::Pass(World& world, const QueryPlan& plan, Tick since, Look look) noexcept
     : world_{world}, storage_{Inside::storage(world)}, plan_{plan}, since_{since} {
   if constexpr (checked_build) {
     for_each_use(plan, [&](Use use) { Inside::parts(world).check_declared(world, use); });
@@ -62,8 +62,14 @@ Pass::Pass(World& world, const QueryPlan& plan, Tick since) noexcept
   const std::span<const Match> matches = plan.matches(storage_);
   first_match_ = matches.data();
   last_match_ = matches.data() + matches.size();
-  if (plan.looks_for_changes()) {
-    until_ = storage_.end_tick();
+  if (plan.looks_for_changes() && look == Look::beforehand) {
+    list_changes();
+  }
+}
+
+Pass::~Pass() {
+  if (until_ != no_end) {
+    plan_.keep_list(std::move(changes_));
   }
 }
 
@@ -83,11 +89,31 @@ void Pass::for_each_row(Visit visit_row) const {
       const std::uint32_t rows = may_have_changed(match, number) ? chunk.size : 0;
       for (std::uint32_t row = 0; row < rows; ++row) {
         if (has_changed(match, chunk.first + row)) {
-          visit_row(chunk.entities()[row]);
+          visit_row(match, Row{&chunk, row});
         }
       }
     }
   }
+}
+
+void Pass::list_changes() noexcept {
+  until_ = storage_.end_tick();
+  changes_ = plan_.take_list();
+  for_each_row([&](const Match& match, Row row) {
+    const std::uint32_t position = row.position();
+    if (row.index == 0 || changes_.empty() || changes_.back().match != &match ||
+        changes_.back().end != position) {
+      changes_.push_back({&match, position, position});
+    }
+    ++changes_.back().end;
+  });
+}
+
+const Stretch* Pass::listed_from(const Match& match, std::uint32_t position) const noexcept {
+  const auto found = std::ranges::partition_point(changes_, [&](const Stretch& stretch) {
+    return stretch.match != &match ? stretch.match < &match : stretch.end <= position;
+  });
+  return found != changes_.end() && found->match == &match ? &*found : nullptr;
 }
 
 std::size_t Pass::count() const noexcept {
@@ -95,14 +121,14 @@ std::size_t Pass::count() const noexcept {
     return extent();
   }
   std::size_t total = 0;
-  for_each_row([&](Entity /*entity*/) { ++total; });
+  for_each_row([&](const Match& /*match*/, Row /*row*/) { ++total; });
   return total;
 }
 
 std::vector<Entity> Pass::entities() const {
   std::vector<Entity> found;
   found.reserve(count());
-  for_each_row([&](Entity entity) { found.push_back(entity); });
+  for_each_row([&](const Match& /*match*/, Row row) { found.push_back(row.chunk->entities()[row.index]); });
   return found;
 }
 
@@ -164,7 +190,14 @@ const Match* Pass::match_of(Entity entity) const noexcept {
   }
   const Row row = storage_.row_of(entity);
   const Match* match = plan_.find(row.archetype());
-  return match != nullptr && has_changed(*match, row.position()) ? match : nullptr;
+  if (match == nullptr) {
+    return nullptr;
+  }
+  if (until_ == no_end) {
+    return has_changed(*match, row.position()) ? match : nullptr;
+  }
+  const Stretch* listed = listed_from(*match, row.position());
+  return listed != nullptr && listed->begin <= row.position() ? match : nullptr;
 }
 
 bool Pass::has_changed(const Match& match, std::uint32_t position) const noexcept {
@@ -181,7 +214,8 @@ bool Pass::may_have_changed(const Match& match, std::uint32_t chunk) const noexc
 void Pass::stamp(const Match& match, std::uint32_t begin, std::uint32_t end) const noexcept {
   for (const Column* column : match.written) {
     if (column->changes) {
-      column->changes->stamp(begin, end, plan_.looks_for_changes() ? until_ : storage_.now());
+      const bool is_own = until_ != no_end && std::ranges::find(match.watched, column) != match.watched.end();
+      column->changes->stamp(begin, end, is_own ? until_ : storage_.now());
     }
   }
 }
@@ -229,24 +263,18 @@ bool Cursor::enter_next_archetype() noexcept {
   return false;
 }
 
-/// Takes the next neighbours in this chunk that have changed, or returns false at its end.
+/// Takes the next neighbours that have changed, or returns false if this archetype has no more.
 bool Cursor::next_watched(Run& run) noexcept {
-  const std::uint32_t limit = end_of_chunk();
-  std::uint32_t end = limit;
+  std::uint32_t end = end_of_chunk();
   if (!match_->watched.empty()) {
-    if (!pass_.may_have_changed(*match_, chunk_number_)) {
-      position_ = limit;
-    }
-    while (position_ != limit && !pass_.has_changed(*match_, position_)) {
-      ++position_;
-    }
-    if (position_ == limit) {
-      leave_chunk();
+    const Stretch* listed = pass_.listed_from(*match_, position_);
+    if (listed == nullptr || listed->begin >= stop_) {
+      position_ = stop_;
       return false;
     }
-    for (end = position_ + 1; end != limit && pass_.has_changed(*match_, end);) {
-      ++end;
-    }
+    position_ = std::max(position_, listed->begin);
+    end = std::min(stop_, listed->end);
+    enter_chunk(position_ / match_->archetype->rows_per_chunk);
   }
   pass_.stamp(*match_, position_, end);
   take(run, end);
@@ -258,20 +286,13 @@ void Cursor::enter_chunk(std::uint32_t number) noexcept {
   chunk_ = &pass_.storage_.chunk(match_->archetype->chunks[number]);
 }
 
-/// The next is looked up at once, so that those loads overlap the caller's work on this one.
-void Cursor::leave_chunk() noexcept {
-  if (position_ != stop_) {
-    enter_chunk(chunk_number_ + 1);
-  }
-}
-
 std::uint32_t Cursor::end_of_chunk() const noexcept { return std::min(stop_, chunk_->first + chunk_->size); }
 
 void Cursor::take(Run& run, std::uint32_t end) noexcept {
   run = {chunk_->data, match_->fetched.data(), position_ - chunk_->first, end - position_};
   position_ = end;
-  if (end == end_of_chunk()) {
-    leave_chunk();
+  if (end != stop_ && end == end_of_chunk()) {
+    enter_chunk(chunk_number_ + 1);  // at once, so that those loads overlap the caller's work on this run
   }
 }
 

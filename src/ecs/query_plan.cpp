@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 namespace weft::detail {
 namespace {
@@ -84,6 +85,17 @@ void QueryPlan::catch_up(const Storage& storage) const {
     }
   }
   archetypes_seen_.store(storage.archetypes().size(), release);  // pairs with matches()
+}
+
+std::vector<Stretch> QueryPlan::take_list() const noexcept {
+  const std::scoped_lock lock{lock_};
+  return std::exchange(spare_list_, {});
+}
+
+void QueryPlan::keep_list(std::vector<Stretch> list) const noexcept {
+  list.clear();
+  const std::scoped_lock lock{lock_};
+  spare_list_.swap(list);
 }
 
 const QueryPlan& QueryCache::plan_for(const Terms& terms) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <weft/containers/flat_map.hpp>
+#include <weft/ecs/detail/pass.hpp>
 #include <weft/ecs/detail/storage.hpp>
 #include <weft/ecs/terms.hpp>
 
@@ -46,6 +47,10 @@ class QueryPlan {
     return found != places_.end() ? &matches_[found->second] : nullptr;
   }
 
+  /// An empty list, with the memory of the last one that was given to keep.
+  std::vector<Stretch> take_list() const noexcept;
+  void keep_list(std::vector<Stretch> list) const noexcept;
+
  private:
   void catch_up(const Storage& storage) const;
 
@@ -56,6 +61,7 @@ class QueryPlan {
   mutable Atomic<std::size_t> archetypes_seen_{0};
   mutable std::vector<Match> matches_;
   mutable FlatMap<const Archetype*, std::size_t> places_;
+  mutable std::vector<Stretch> spare_list_;
 };
 
 /// One plan for each list of terms that a world has been asked for. Any job may use it.

@@ -36,6 +36,13 @@ class Signals {
     }
   }
 
+  /// For when an exception has kept react() from being called.
+  void drop_reactions() noexcept {
+    if (holds_ == 0) {
+      reactions_.clear();
+    }
+  }
+
   class Hold {
    public:
     explicit Hold(Signals& signals) noexcept : holds_{++signals.holds_} {}

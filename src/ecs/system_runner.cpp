@@ -2,6 +2,7 @@
 
 #include <weft/base/process.hpp>
 
+#include "base/try_call.hpp"
 #include "ecs/on_exit.hpp"
 #include "ecs/world_parts.hpp"
 
@@ -49,8 +50,9 @@ void SystemRunner::run() {
 void SystemRunner::run_stages() {
   for (const Stage& stage : stages_) {
     const OnExit drop_what_is_left{[&] {
-      for (const Step& step : stage.steps) {
+      for (Step& step : stage.steps) {
         step.scheduled->commands.clear();
+        step.failure = nullptr;
       }
     }};
     ScheduledSystem& first = *stage.steps.front().scheduled;
@@ -76,28 +78,29 @@ void SystemRunner::run_shared(const Stage& stage) {
     parts.loops.fetch_sub(1, relaxed);
   }};
 
-  if (scheduler_ == nullptr || scheduler_->worker_count() == 1) {
-    for (const Step& step : stage.steps) {
-      run_step(step);
-    }
-    return;
-  }
   for (Step& step : stage.steps) {
     step.still_awaited.store(step.awaited, relaxed);  // published by starting the tasks
   }
-  run_from(stage.roots);
+  if (scheduler_ != nullptr && scheduler_->worker_count() != 1) {
+    run_from(stage.roots);
+  } else {
+    for (Step& step : stage.steps) {
+      if (step.still_awaited.load(relaxed) == 0) {  // one thread does it all
+        run_step(step);
+      }
+    }
+  }
+  for (const Step& step : stage.steps) {
+    if (step.failure) {
+      std::rethrow_exception(step.failure);
+    }
+  }
 }
 
 void SystemRunner::run_from(std::span<Step* const> ready) {
   while (ready.size() == 1) {
     Step& step = *ready.front();
     run_step(step);
-    step.freed.clear();
-    for (Step* waiter : step.waiters) {
-      if (waiter->still_awaited.fetch_sub(1, acq_rel) == 1) {  // pairs with the others that it waits for
-        step.freed.push_back(waiter);
-      }
-    }
     ready = step.freed;
   }
   if (!ready.empty()) {
@@ -105,10 +108,22 @@ void SystemRunner::run_from(std::span<Step* const> ready) {
   }
 }
 
-void SystemRunner::run_step(const Step& step) {
+/// One that throws frees nobody and stops nobody else, so the same systems run on any number of workers.
+void SystemRunner::run_step(Step& step) noexcept {
   ScheduledSystem& scheduled = *step.scheduled;
-  const LoopScope scope{world_, scheduled.commands, &scheduled.declaration.access};
-  scheduled.system->run(world_, scheduled.commands);
+  const auto run_system = [&] {
+    const LoopScope scope{world_, scheduled.commands, &scheduled.declaration.access};
+    scheduled.system->run(world_, scheduled.commands);
+  };
+  step.freed.clear();
+  if (!try_call(run_system, [&] { step.failure = std::current_exception(); })) {
+    return;
+  }
+  for (Step* waiter : step.waiters) {
+    if (waiter->still_awaited.fetch_sub(1, acq_rel) == 1) {  // pairs with the others that it waits for
+      step.freed.push_back(waiter);
+    }
+  }
 }
 
 }  // namespace weft::detail

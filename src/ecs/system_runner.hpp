@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <memory>
 #include <span>
 #include <vector>
@@ -35,6 +36,7 @@ class SystemRunner {
     std::size_t awaited = 0;
     Atomic<std::size_t> still_awaited{0};
     std::vector<Step*> freed;  ///< The waiters for which this one was the last. It has room for all.
+    std::exception_ptr failure;
   };
 
   struct Stage {
@@ -47,7 +49,7 @@ class SystemRunner {
   void run_stages();
   void run_shared(const Stage& stage);
   void run_from(std::span<Step* const> ready);
-  void run_step(const Step& step);
+  void run_step(Step& step) noexcept;
 
   World& world_;
   WorkScheduler* scheduler_;

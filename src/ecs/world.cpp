@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "ecs/on_exit.hpp"
 #include "ecs/world_parts.hpp"
 
 namespace weft {
@@ -163,6 +164,7 @@ void World::announce(Entity entity, Types types, const Archetype& before) {
 void World::as_one_change(std::span<const Entity> living, FunctionRef<void()> changes) {
   detail::check(std::ranges::all_of(living, [this](Entity entity) { return alive(entity); }),
                 "components can be added only to living entities");
+  const detail::OnExit drop_what_is_left{[this] { parts_->signals.drop_reactions(); }};
   {
     const detail::Signals::Hold hold{parts_->signals};
     changes();

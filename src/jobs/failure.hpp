@@ -7,6 +7,8 @@
 
 #include <weft/base/platform.hpp>
 
+#include "base/try_call.hpp"
+
 namespace weft::detail {
 
 using ExceptionHook = std::function<void(std::exception_ptr, std::string_view)>;
@@ -23,21 +25,5 @@ struct Failure {
   [[noreturn]] void rethrow() const { std::rethrow_exception(exception); }
   void report_uncollected() const noexcept;
 };
-
-/// Calls `function`, and `on_exception` from the handler if it throws. Returns whether it returned.
-template <class F, class OnException>
-WEFT_ALWAYS_INLINE bool try_call(F function, [[maybe_unused]] OnException on_exception) noexcept {
-#if WEFT_EXCEPTIONS
-  try {
-    function();
-  } catch (...) {
-    on_exception();
-    return false;
-  }
-#else
-  function();
-#endif
-  return true;
-}
 
 }  // namespace weft::detail

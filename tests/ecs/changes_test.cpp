@@ -76,6 +76,62 @@ TEST(Changes, OfAQuerysOwnMakingAreSeenOnlyByOthers) {
   EXPECT_EQ(pass_over(reader), made);
 }
 
+TEST(Changes, ThatABodyMakesHideNoEarlierOneAndAreSeenNextTime) {
+  Backwards scheduler;
+  World world{{.scheduler = &scheduler}};
+  const Entities made = create_counting(world, 3000);
+  const auto changed = world.query<Changed<Position>>();
+  std::size_t visits = 0;
+  const auto write_partner = [&](Entity entity) {
+    ++visits;
+    world.get<Position>(made[(entity.index() + 1500) % 3000]);
+  };
+  changed.parallel_each(write_partner);
+  changed.each(write_partner);
+  changed.each_of(made, write_partner);
+  EXPECT_EQ(visits, 9000U);
+  EXPECT_EQ(pass_over(changed), made);
+  EXPECT_EQ(pass_over(changed), Entities{});
+}
+
+TEST(Changes, AreFoundAcrossChunksRangesAndArchetypes) {
+  Backwards scheduler;
+  World world{{.scheduler = &scheduler}};
+  const Entities made = create_counting(world, 9000);
+  world.add_many(std::span{made}.first(4000), Health{});
+  const Entity root = world.create();
+  const auto changed = world.query<Changed<Position>>().since(world.change_mark());
+  Entities expected;
+  for (std::size_t i = 0; i < made.size(); ++i) {
+    ASSERT_TRUE(world.set_parent(made[i], root));
+    if (i % 701 == 0 || (i > 3000 && i < 6000)) {
+      world.get<Position>(expected.emplace_back(made[i]));
+    }
+  }
+  Entities seen;
+  const auto note = [&](Entity entity) { seen.push_back(entity); };
+  const auto sorted = [&] {
+    std::ranges::sort(seen);
+    return std::exchange(seen, {});
+  };
+  changed.parallel_each_descendant(root, note);
+  EXPECT_EQ(sorted(), expected);
+  changed.parallel_each(note);
+  EXPECT_EQ(sorted(), expected);
+}
+
+TEST(Changes, ByALoopThatWatchesAnotherTypeReachAReaderInsideIt) {
+  World world;
+  Entities made(5000);
+  world.create_many(made, Position{}, Health{});
+  const auto reader = world.query<Changed<Health>>();
+  pass_over(reader);
+  std::size_t seen = 0;
+  world.query<Health, Changed<Position>>().each(
+      [&](Entity entity, Health&) { seen += entity == made.front() ? pass_over(reader).size() : 0; });
+  EXPECT_EQ(seen + pass_over(reader).size(), made.size());
+}
+
 TEST(Changes, ReachReadersBeforeTheWriterAndRareOnesExactlyOnce) {
   World world;
   const Entities made = create_counting(world, 12);

@@ -158,5 +158,16 @@ TEST(Queries, MayBeMadeAndRunByManyThreadsAtOnce) {
   }
 }
 
+TEST(IteratorsDeathTest, MustEndInTheReverseOrderOfTheirMaking) {
+  World world;
+  const auto query = world.query<Position>();
+  const auto end_the_outer_first = [&] {
+    std::unique_ptr<decltype(query.begin())> outer{new auto(query.begin())};
+    const auto inner = query.begin();
+    outer.reset();
+  };
+  EXPECT_DEATH(end_the_outer_first(), "an iterator must outlive the loops");
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -169,6 +169,21 @@ TEST(Systems, OneThatThrowsStopsItsWaitersAndDropsTheCommands) {
   EXPECT_EQ(Counted::living, 1);
   EXPECT_EQ(finished, 1);
 }
+
+TEST(Systems, ThatThrowHaveTheSameEffectOnAnyScheduler) {
+  Backwards backwards;
+  for (WorkScheduler* scheduler : std::array<WorkScheduler*, 2>{nullptr, &backwards}) {
+    World world{{.scheduler = scheduler}};
+    Schedule schedule{world};
+    std::string ran;
+    schedule.add("first", [] { throw std::runtime_error{"first"}; });
+    schedule.add("waiter", {.after = {"first"}}, [&] { ran += "waiter"; });
+    schedule.add("bystander", [&] { ran += "bystander"; });
+    schedule.add("second", [] { throw std::logic_error{"second"}; });
+    EXPECT_THROW(static_cast<void>(schedule.run()), std::runtime_error);
+    EXPECT_EQ(ran, "bystander");
+  }
+}
 #endif
 
 template <class F>

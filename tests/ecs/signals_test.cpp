@@ -58,5 +58,20 @@ TEST(SignalsDeathTest, HandlersMayNotChangeTheWorldDirectly) {
   EXPECT_DEATH(world.remove<Health>(world.create(Health{})), "World::destroy.. is a structural change");
 }
 
+#if WEFT_EXCEPTIONS
+TEST(Signals, LeaveNoCommandsBehindAfterAnException) {
+  World world;
+  world.on_add<Position>([](Commands& commands, Entity entity) {
+    commands.add(entity, Health{});
+    commands.defer([](World&) { throw std::runtime_error{"deferred"}; });
+  });
+  world.on_add<Health>([](Commands& commands, Entity entity) { commands.destroy(entity); });
+  const Entity entity = world.create();
+  EXPECT_THROW(world.add(entity, Position{}), std::runtime_error);
+  world.destroy(world.create());
+  EXPECT_TRUE(world.alive(entity));
+}
+#endif
+
 }  // namespace
 }  // namespace weft::test

@@ -71,7 +71,7 @@ class Query {
   template <class Entities, detail::EntityBody<Terms...> F>
   void each_of(const Entities& entities, F&& body) const {
     detail::Loop loop{*world_};
-    const detail::Pass pass = begin_pass();
+    const detail::Pass pass = peek();
     for (const Entity entity : entities) {
       visit(pass, entity, loop.commands(), body);
     }
@@ -102,10 +102,10 @@ class Query {
   }
   std::default_sentinel_t end() const noexcept { return {}; }
 
-  std::size_t count() const noexcept { return begin_pass().count(); }
+  std::size_t count() const noexcept { return peek().count(); }
   bool empty() const noexcept { return count() == 0; }
-  bool contains(Entity entity) const noexcept { return begin_pass().contains(entity); }
-  std::vector<Entity> entities() const { return begin_pass().entities(); }
+  bool contains(Entity entity) const noexcept { return peek().contains(entity); }
+  std::vector<Entity> entities() const { return peek().entities(); }
 
   /// A copy whose Changed terms see what happened after `mark`. Otherwise a new query sees everything, and a
   /// loop that visits all of it (so not each_of() or a range-for that breaks) moves its mark on.
@@ -151,6 +151,7 @@ class Query {
   }
 
   detail::Pass begin_pass() const noexcept { return {*world_, *plan_, seen_}; }
+  detail::Pass peek() const noexcept { return {*world_, *plan_, seen_, detail::Look::when_asked}; }
 
   void end_pass(detail::Loop& loop, const detail::Pass& pass) const {
     if constexpr (looks_for_changes) {

@@ -32,14 +32,30 @@ struct Run {
 /// How the ranges of a parallel pass are cut.
 enum class Cut : std::uint8_t { anywhere, between_chunks };
 
+/// When a pass tests its Changed terms.
+enum class Look : std::uint8_t {
+  beforehand,  ///< All at once, so that no body's writes can alter which rows are visited.
+  when_asked,  ///< For one entity at a time. Such a pass can have no Cursor.
+};
+
+/// The positions [begin, end) of an archetype, which lie in one chunk.
+struct Stretch {
+  const Match* match;
+  std::uint32_t begin;
+  std::uint32_t end;
+};
+
 /// One visit of what a plan matches. It stamps what it hands out for writing.
 ///
-/// A pass that looks for changes ends the world's tick, and sees the stamps after `since` up to that tick.
-/// What it hands out itself is stamped with that tick, so the next pass does not see it; any other write is
-/// later.
+/// A pass that looks for changes beforehand ends the world's tick, and sees the stamps after `since` up to
+/// that tick. What it hands out of the types that it watches is stamped with that tick, so the next pass does
+/// not see it; any other write is later.
 class Pass {
  public:
-  Pass(World& world, const QueryPlan& plan, Tick since) noexcept;
+  Pass(World& world, const QueryPlan& plan, Tick since, Look look = Look::beforehand) noexcept;
+  Pass(const Pass&) = delete;
+  Pass& operator=(const Pass&) = delete;
+  ~Pass();
 
   /// What `since` is for the next pass.
   Tick until() const noexcept { return until_; }
@@ -66,6 +82,11 @@ class Pass {
  private:
   friend class Cursor;
 
+  static constexpr Tick no_end = std::numeric_limits<Tick>::max();
+
+  void list_changes() noexcept;
+  /// The first listed stretch of `match` that ends after `position`, or null.
+  const Stretch* listed_from(const Match& match, std::uint32_t position) const noexcept;
   const Match* match_of(Entity entity) const noexcept;
   bool has_changed(const Match& match, std::uint32_t position) const noexcept;
   bool may_have_changed(const Match& match, std::uint32_t chunk) const noexcept;
@@ -81,7 +102,8 @@ class Pass {
   const Match* first_match_ = nullptr;
   const Match* last_match_ = nullptr;
   Tick since_;
-  Tick until_ = 0;
+  Tick until_ = no_end;           ///< Unless it has listed its changes.
+  std::vector<Stretch> changes_;  ///< In the order of visiting.
 };
 
 /// Gives the runs of a pass in order.
@@ -98,7 +120,6 @@ class Cursor {
   bool enter_next_archetype() noexcept;
   bool next_watched(Run& run) noexcept;
   void enter_chunk(std::uint32_t number) noexcept;
-  void leave_chunk() noexcept;
   void take(Run& run, std::uint32_t end) noexcept;
   std::uint32_t end_of_chunk() const noexcept;
 
