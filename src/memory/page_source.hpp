@@ -18,6 +18,9 @@ struct PageBlock {
 
   std::byte* mapped = nullptr;  ///< Null if the CPU cannot see it.
   std::size_t origin = 0;  ///< An offset counts as aligned if this plus the offset is. Aligned to a page.
+  /// A software GPU may read this much from the start of the block, and past the end of any slice. The block
+  /// has that much after its last page.
+  std::size_t overread = 0;
 };
 
 class PageSource {

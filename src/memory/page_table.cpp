@@ -110,7 +110,7 @@ std::optional<Slice> PageTable::cut(const Owner& owner, OwnedRun& run, const Pag
     return std::nullopt;
   }
   run.filled_to = std::min(begin + std::max(request.size, request.wanted), run.end());
-  unpoison(block, begin, run.filled_to);
+  unpoison(block, begin, run.filled_to + block.overread);
   // The lock orders the load.
   return Slice{&block, block.mapped, begin, run.filled_to, &owner.releases, owner.releases.load(relaxed)};
 }
@@ -138,7 +138,9 @@ void PageTable::release(MemoryTag tag) noexcept {
   Owner& owner = node.mapped();
   owner.releases.fetch_add(1, relaxed);  // see Bump::try_take()
   for (const OwnedRun& owned : owner.runs) {
-    poison(*owned.run.block->memory, owned.begin(), owned.end());
+    const BlockList::Block& block = *owned.run.block;
+    const bool may_be_read = owned.run.first == 0 || block.taken[owned.run.first - 1];
+    poison(*block.memory, owned.begin() + (may_be_read ? block.memory->overread : 0), owned.end());
     blocks_.give(owned.run, evicted);
   }
   owner.runs.clear();

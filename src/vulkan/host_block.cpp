@@ -52,7 +52,8 @@ HostBlock::~HostBlock() {
 
 Result<void> HostBlock::create(std::size_t size, HostAccess access, VkDescriptorSetLayout layout) {
   // The uniform window must lie within the buffer, even for a slice at the end of the last page.
-  Result<void> made = create_buffer(size + HostPages::uniform_window);
+  overread = HostPages::uniform_window;
+  Result<void> made = create_buffer(size + overread);
   made = made ? bind_and_map(access) : made;
   return made ? describe(size, layout) : made;
 }

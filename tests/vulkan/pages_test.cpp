@@ -5,6 +5,7 @@
 
 #include <gtest/gtest-spi.h>
 
+#include "memory/poison.hpp"
 #include "vulkan/fixture.hpp"
 
 namespace weft::test {
@@ -283,6 +284,27 @@ TEST_F(GpuPages, NameTheCallThatFailedAndLeaveNothingBehind) {
   }
   EXPECT_TRUE(cursor.allocate(1));
 }
+
+#if WEFT_ASAN
+TEST_F(GpuPages, ArePoisonedOnReleaseExceptWhereAUniformWindowReaches) {
+  const auto pages = *HostPages::create(make_device(), {.budget = 2 * page_size});
+  const auto take_page = [&](const char* name) {
+    return HostCursor{*pages, {name}}.allocate(page_size)->bytes.data();
+  };
+  std::byte* first = take_page("first");
+  std::byte* second = take_page("second");
+  ASSERT_EQ(second, first + page_size);
+  std::byte* past_window = second + HostPages::uniform_window;
+
+  pages->release({"second"});
+  EXPECT_EQ(__asan_region_is_poisoned(first, 2 * page_size), past_window);
+  pages->release({"first"});
+  EXPECT_EQ(__asan_region_is_poisoned(first, 2 * page_size), first + HostPages::uniform_window);
+  ASSERT_EQ(take_page("third"), first);
+  EXPECT_EQ(__asan_region_is_poisoned(first, 2 * page_size), past_window);
+  pages->release({"third"});
+}
+#endif
 
 }  // namespace
 }  // namespace weft::test
