@@ -48,10 +48,10 @@ install_entt() {
   if [[ -d $1/include/entt ]]; then
     return
   fi
-  if ! command -v micromamba >/dev/null; then
-    echo "The benchmarks will leave out EnTT: install micromamba, or put EnTT 3.16 in CMAKE_PREFIX_PATH." >&2
-    return
+  if command -v micromamba >/dev/null; then
+    echo "Installing with micromamba: entt" >&2
+    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge entt=3.16 </dev/null >&2 &&
+      return
   fi
-  echo "Installing with micromamba: entt" >&2
-  micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge entt=3.16 </dev/null >&2
+  echo "EnTT was not fetched, so the benchmarks have it only if CMAKE_PREFIX_PATH leads to version 3.16." >&2
 }
