@@ -37,9 +37,9 @@ class Bump {
   WEFT_ALWAYS_INLINE std::optional<std::size_t> try_take(std::size_t size, std::size_t alignment) noexcept {
     const std::size_t mask = alignment - 1;
     const std::size_t offset = (slice_.begin + mask) & ~mask;
-    // No slice is a page long. So the first test loses nothing, and after it no sum has wrapped around.
+    // No slice is a page long. So the first two tests lose nothing, and after them no sum has wrapped around.
     // Whoever released the tag has synchronised with the cursor's owner since, so the load can be relaxed.
-    if ((size | mask) >= page_size || (alignment & mask) != 0 || offset + size > slice_.end ||
+    if (size >= page_size || mask >= page_size || (alignment & mask) != 0 || offset + size > slice_.end ||
         slice_.releases->load(relaxed) != slice_.releases_seen) [[unlikely]] {
       return std::nullopt;
     }
