@@ -3,6 +3,10 @@
 #include <random>
 
 #if WEFT_BENCH_ABSL
+// Debian turns on Abseil's checks of every iterator, which FlatMap does not make in release.
+#include <absl/base/options.h>
+#undef ABSL_OPTION_HARDENED
+#define ABSL_OPTION_HARDENED 0  // NOLINT(readability-identifier-naming,modernize-macro-to-enum)
 #include <absl/container/flat_hash_map.h>
 #endif
 

@@ -17,12 +17,6 @@
 #define WEFT_WITH_BOOST(...)
 #endif
 
-#if WEFT_BENCH_ABSL
-#define WEFT_WITH_ABSL(...) __VA_ARGS__
-#else
-#define WEFT_WITH_ABSL(...)
-#endif
-
 #if WEFT_BENCH_ENTT
 #define WEFT_WITH_ENTT(...) __VA_ARGS__
 #else

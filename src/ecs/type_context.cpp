@@ -36,7 +36,8 @@ using detail::Sighting;
 using detail::TypeDescriptor;
 
 std::uint64_t hash_of(std::string_view name) noexcept {
-  return name.data() != nullptr ? XXH64(name.data(), name.size(), 0) : XXH64("", 0, 0);
+  const char* const text = name.data();
+  return text != nullptr ? XXH64(text, name.size(), 0) : XXH64("", 0, 0);
 }
 
 std::unique_ptr<KnownType> learn(const TypeDescriptor& type) {
