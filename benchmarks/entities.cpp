@@ -278,21 +278,19 @@ std::string in_words(std::size_t count) {
 
 void add_single_thread_rows(std::vector<Row>& rows, std::size_t count) {
   using Measure = double (*)(std::size_t);
+  const auto at_count = [count](Measure measure) -> Sample { return [=] { return measure(count); }; };
   const auto add = [&](const char* work, Goal goal, double bound, const char* peer, Measure ours,
-                       Measure theirs = nullptr) {
-    std::vector<Sample> others;
-    if (theirs != nullptr) {
-      others.emplace_back([=] { return theirs(count); });
-    }
-    rows.push_back({fmt::format("{}, {}", work, in_words(count)), "ns", [=] { return ours(count); }, peer,
-                    others, goal, bound});
+                       auto... theirs) {
+    rows.push_back({fmt::format("{}, {}", work, in_words(count)), "ns", at_count(ours), peer,
+                    std::vector<Sample>{at_count(theirs)...}, goal, bound});
   };
   constexpr Goal faster = Goal::times_as_fast;
   add("iterate, against arrays", Goal::within_times, 1.05, "plain arrays", iterate<WithWeft>, iterate_arrays);
   add("iterate", faster, 2, "EnTT view", iterate<WithWeft> WEFT_WITH_ENTT(, iterate<WithEntt>));
   add("create", faster, 1.5, "EnTT", create<WithWeft, false> WEFT_WITH_ENTT(, create<WithEntt, false>));
+  // EnTT's batch can be slower than its loop, so it gets the better of the two.
   add("create in a batch", faster, 4, "EnTT",
-      create<WithWeft, true> WEFT_WITH_ENTT(, create<WithEntt, true>));
+      create<WithWeft, true> WEFT_WITH_ENTT(, create<WithEntt, true>, create<WithEntt, false>));
   add("`get` in random order", faster, 1, "EnTT", get<WithWeft> WEFT_WITH_ENTT(, get<WithEntt>));
   add("destroy in random order", faster, 1, "EnTT", destroy<WithWeft> WEFT_WITH_ENTT(, destroy<WithEntt>));
   add("add, then remove", Goal::within_times, 2, "EnTT",
