@@ -45,10 +45,8 @@ class TypeContext {
   /// As add(), but a clash is a broken contract.
   template <detail::Storable T>
   TypeId id() noexcept {
-    const auto address = reinterpret_cast<std::uintptr_t>(&detail::descriptor_of<T>);
-    const std::uint64_t entry = known_[home_of(address)].load(detail::acquire);  // pairs with add()
-    if (entry >> id_bits == address) [[likely]] {
-      return static_cast<TypeId>(entry & id_mask);
+    if (const std::uint64_t guess = guess_id<T>(); guess <= id_mask) [[likely]] {
+      return static_cast<TypeId>(guess);
     }
     return add_or_abort(detail::descriptor_of<T>);
   }
@@ -63,6 +61,8 @@ class TypeContext {
   std::size_t size() const noexcept;
 
  private:
+  friend class World;
+
   struct Registry;
 
   /// Where a type is in `known_`, or the empty slot where it would go.
@@ -77,6 +77,14 @@ class TypeContext {
 
   static std::size_t home_of(std::uintptr_t address) noexcept {
     return address * 0x9e3779b97f4a7c15 >> (64 - slot_bits);
+  }
+
+  /// The id of `T` if it is in its home slot, and otherwise a number above every id. So a caller that checks
+  /// the number against the bounds of a table needs no other test.
+  template <detail::Storable T>
+  std::uint64_t guess_id() const noexcept {
+    const auto address = reinterpret_cast<std::uintptr_t>(&detail::descriptor_of<T>);
+    return known_[home_of(address)].load(detail::acquire) ^ address << id_bits;  // pairs with add()
   }
 
   Result<TypeId> add(const detail::TypeDescriptor& type);

@@ -328,20 +328,21 @@ void World::add_many(std::span<const Entity> entities, const Values&... values) 
 template <class T>
   requires Component<std::remove_const_t<T>>
 WEFT_ALWAYS_INLINE T* World::get(Entity entity) noexcept {
-  const TypeId type = id_of<T>();
-  if constexpr (!detail::Tag<T>) {
-    check_declared({type, detail::Holder::component, !std::is_const_v<T>});
+  if constexpr (detail::checked_build && !detail::Tag<T>) {
+    check_declared({id_of<T>(), detail::Holder::component, !std::is_const_v<T>});
   }
   if (!alive(entity)) {
     return nullptr;
   }
+  // Random look-ups wait for memory, and the fewer instructions each has, the more of them wait at once.
   const detail::Row row = storage_.row_of(entity);
-  const detail::Place place = row.chunk->places[type];
-  if (place.quick_offset != 0) [[likely]] {
-    return reinterpret_cast<T*>(row.chunk->data + place.quick_offset) + row.index;
+  const detail::Place guess = row.chunk->places.at(storage_.types().guess_id<std::remove_const_t<T>>());
+  if (guess.quick_offset != 0) [[likely]] {
+    return reinterpret_cast<T*>(row.chunk->data + guess.quick_offset) + row.index;
   }
+  const TypeId type = id_of<T>();
   constexpr bool writes = !std::is_const_v<T> && !detail::Tag<T>;
-  return place.column != 0 ? static_cast<T*>(hand_out(row, type, writes)) : nullptr;
+  return row.chunk->places[type].column != 0 ? static_cast<T*>(hand_out(row, type, writes)) : nullptr;
 }
 
 template <detail::Storable T, class... Arguments>

@@ -36,10 +36,10 @@ struct Place {
 
 /// An archetype's places, by type id.
 struct Places {
-  Place operator[](TypeId type) const noexcept {
-    const auto id = static_cast<std::size_t>(type);
-    return id < count ? first[id] : Place{};
-  }
+  Place operator[](TypeId type) const noexcept { return at(static_cast<std::uint64_t>(type)); }
+
+  /// Empty for a number that is no id of theirs.
+  Place at(std::uint64_t id) const noexcept { return id < count ? first[id] : Place{}; }
 
   const Place* first = nullptr;
   std::size_t count = 0;
