@@ -1,7 +1,7 @@
 # The layers, lowest first, and the layers that each may use. The build, the installed package and the
 # include check all read this.
 
-set(weft_all_layers base containers fiber jobs memory frame ecs scene gltf vulkan)
+set(weft_all_layers base containers fiber jobs memory frame ecs snapshot scene level reload gltf vulkan)
 
 set(weft_base_uses "")
 set(weft_containers_uses base)
@@ -10,7 +10,10 @@ set(weft_jobs_uses fiber containers)
 set(weft_memory_uses base)
 set(weft_frame_uses jobs memory)
 set(weft_ecs_uses containers)
+set(weft_snapshot_uses ecs)
 set(weft_scene_uses containers)
+set(weft_level_uses snapshot scene)
+set(weft_reload_uses level jobs)
 set(weft_gltf_uses scene)
 set(weft_vulkan_uses frame)
 

@@ -4,7 +4,7 @@
 build_packages=(
   g++ cmake ninja-build
   libglm-dev libtinygltf-dev nlohmann-json3-dev libstb-dev liburiparser-dev
-  libcli11-dev libfmt-dev libxxhash-dev
+  libcli11-dev libfmt-dev libxxhash-dev liblz4-dev
   libvulkan-dev mesa-vulkan-drivers glslc libglfw3-dev libimgui-dev
 )
 test_packages=(libgtest-dev libgmock-dev libtbb-dev vulkan-validationlayers xvfb xauth xdotool)
