@@ -4,9 +4,9 @@ if(NOT glm_FOUND)
 endif()
 
 weft_add_layer(scene
-  animator.cpp clip_compiling.cpp clip_sampling.cpp compose.cpp factor.cpp hierarchy.cpp node_table.cpp
-  packed_row.cpp prefab.cpp propagate.cpp rows.cpp scene_graph.cpp scene_view.cpp storage.cpp transform.cpp
-  world_space.cpp)
+  animator.cpp clip_compiling.cpp clip_sampling.cpp compose.cpp factor.cpp graph_image.cpp hierarchy.cpp
+  node_table.cpp packed_row.cpp prefab.cpp propagate.cpp rows.cpp scene_graph.cpp scene_view.cpp storage.cpp
+  strays.cpp transform.cpp world_space.cpp)
 set_target_properties(weft_scene PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(weft_scene PUBLIC glm::glm)
 # Lets four square roots be one instruction. It changes no result.

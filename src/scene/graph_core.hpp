@@ -4,6 +4,7 @@
 
 #include <weft/base/check.hpp>
 #include <weft/base/platform.hpp>
+#include <weft/base/result.hpp>
 #include <weft/base/work_scheduler.hpp>
 #include <weft/scene/node_storage.hpp>
 
@@ -11,9 +12,19 @@
 #include "scene/hierarchy.hpp"
 #include "scene/nursery.hpp"
 #include "scene/rows.hpp"
+#include "scene/strays.hpp"
 #include "scene/structure_lock.hpp"
 
 namespace weft::detail {
+
+/// Whoever decides the parents of some nodes in place of their handles: a Level, for those of its entities.
+class Placer {
+ public:
+  virtual ~Placer() = default;
+
+  /// Called under the structure lock.
+  virtual bool places(const Node& node) const noexcept = 0;
+};
 
 /// What a SceneGraph, its Transforms and its views share.
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding keeps the lock on its own line
@@ -22,12 +33,14 @@ struct GraphCore : GraphPhase {
   Compose compose = fastest_compose();
   /// How many have begun.
   std::uint64_t updates = 0;
+  const Placer* placer = nullptr;
 
   // Every local write reads the phase, so the lock's traffic is kept off that cache line.
   alignas(cache_line) StructureLock structure_lock;
   Hierarchy hierarchy;
   Rows rows{*this};
   Nursery nursery{*this};
+  Strays strays{*this};
 
   /// Holds the structure lock for one edit.
   class Guard {
@@ -61,10 +74,26 @@ struct GraphCore : GraphPhase {
     return node;
   }
 
+  /// For a handle that is being dropped. Needs the structure lock.
+  void release(Node& node) {
+    if (strays.empty() || !strays.forget(node)) [[likely]] {
+      hierarchy.drop(node);
+    }
+  }
+
+  /// For a handle. `parent` is null for a root. Takes the structure lock.
+  Result<void> reparent(Node& child, Node* parent);
+
   void update(Rows::Observer observer = nullptr);
 
   void check_owns(const Node& parent) const noexcept {
     check(parent.row->graph == this, "a node and its parent must belong to the same scene graph");
+    check_not_stray(parent);
+  }
+
+  static void check_not_stray(const Node& node) noexcept {
+    check(!Hierarchy::is_dropped(node),
+          "a Transform that is newer than a restored checkpoint may only be dropped");
   }
 };
 

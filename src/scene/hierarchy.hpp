@@ -37,6 +37,12 @@ class Hierarchy {
 
   std::size_t size() const noexcept { return size_; }
 
+  /// Null unless the node has been created and not dropped.
+  Node* find(NodeId id) const noexcept {
+    Node* node = id && id.index < nodes_.used() ? &nodes_[id.index] : nullptr;
+    return node && !is_dropped(*node) && nodes_.id_of(*node) == id ? node : nullptr;
+  }
+
   // The rest need no lock.
 
   NodeTable& nodes() noexcept { return nodes_; }
@@ -50,6 +56,17 @@ class Hierarchy {
     return parent < null_node ? &nodes_[parent] : nullptr;
   }
 
+  /// Null for a root, and for the child of a node that has been dropped.
+  Node* living_parent(const Node& node) const noexcept {
+    Node* parent = parent_of(node);
+    return parent && !is_dropped(*parent) ? parent : nullptr;
+  }
+
+  /// For a place in the table that holds no node.
+  static void mark_dropped(Node& node) noexcept {
+    node.parent.store(dropped, relaxed);
+  }  // see decided_parent()
+
   /// As of the last update.
   template <class Visit>
   void for_each_child(const Node& parent, Visit visit) const {
@@ -61,6 +78,8 @@ class Hierarchy {
   }
 
  private:
+  friend class GraphImage;
+
   using EditIndex = std::uint32_t;
   static constexpr EditIndex no_edit = null_node;
   /// In place of a parent.

@@ -12,14 +12,18 @@ Node& NodeTable::allocate() {
     first_free_ = (*this)[index].next_sibling;
   } else {
     check(first_unused_ != null_node, "a scene graph holds fewer than 2^30 nodes");
-    if (first_unused_ % page_size == 0) {
-      pages_.push(std::construct_at(reinterpret_cast<Page*>(slabs_.take(sizeof(Page)))));
+    if (first_unused_ == pages_.size() * page_size) {
+      add_page();
     }
     index = first_unused_++;
   }
   Node& node = *std::construct_at(&(*this)[index]);
   node.index = index;
   return node;
+}
+
+void NodeTable::add_page() {
+  pages_.push(std::construct_at(reinterpret_cast<Page*>(slabs_.take(sizeof(Page)))));
 }
 
 void NodeTable::free(Node& node) noexcept {

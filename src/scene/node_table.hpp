@@ -30,6 +30,9 @@ class NodeTable {
     return pages_[index / page_size]->nodes[index % page_size];
   }
 
+  /// Every node's index is below this. Needs the structure lock.
+  NodeIndex used() const noexcept { return first_unused_; }
+
   NodeId id_of(const Node& node) const noexcept { return {node.index, generation(node.index) | 1U}; }
   bool is_published(NodeId id) const noexcept {
     return id.generation % 2 == 1 && id.index / page_size < pages_.size() &&
@@ -44,6 +47,8 @@ class NodeTable {
   }
 
  private:
+  friend class GraphImage;
+
   static constexpr std::size_t page_size = 512;
 
   struct alignas(cache_line) Page {
@@ -54,6 +59,8 @@ class NodeTable {
   std::uint32_t& generation(NodeIndex index) const noexcept {
     return pages_[index / page_size]->generations[index % page_size];
   }
+
+  void add_page();
 
   StableVector<Page*> pages_;
   Slabs slabs_;

@@ -161,7 +161,7 @@ PrefabInstance::~PrefabInstance() {
     const detail::GraphCore::Guard guard{core};
     for (; next != nodes_.end() && (!*next || next->node_->row->graph == &core); ++next) {
       if (detail::Node* node = std::exchange(next->node_, nullptr)) {
-        core.hierarchy.drop(*node);
+        core.release(*node);
       }
     }
   }

@@ -90,11 +90,15 @@ void Rows::vacate(const Node& node) {
   }
 }
 
+void Rows::add_level() {
+  PackedRow& row = levels_.emplace_back(std::make_unique<Level>())->row;
+  row.graph = &graph_;
+  row.depth = static_cast<std::uint32_t>(levels_.size() - 1);
+}
+
 Rows::Level& Rows::touch(std::uint32_t depth) {
   if (depth == levels_.size()) {
-    PackedRow& row = levels_.emplace_back(std::make_unique<Level>())->row;
-    row.graph = &graph_;
-    row.depth = depth;
+    add_level();
   }
   Level& level = *levels_[depth];
   if (level.holes.empty() && level.arrivals.empty()) {

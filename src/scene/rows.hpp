@@ -29,6 +29,8 @@ class Rows {
   PackedRow& operator[](std::size_t depth) const noexcept { return levels_[depth]->row; }
 
  private:
+  friend class GraphImage;
+
   struct Plan {
     Node* node;
     const Node* parent;
@@ -51,6 +53,7 @@ class Rows {
   void plan_depths(Hierarchy& hierarchy);
   void lift_movers(NodeTable& nodes);
   void vacate(const Node& node);
+  void add_level();
   Level& touch(std::uint32_t depth);
   static void fill(Level& level, Observer observer);
   static void close_holes(Level& level, const Hierarchy& hierarchy);

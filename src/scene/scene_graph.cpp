@@ -15,6 +15,7 @@ void detail::GraphCore::update(Rows::Observer observer) {
   }
   rows.settle(hierarchy, observer);
   nursery.clear();
+  strays.shelter(hierarchy.nodes());
   propagate(rows, hierarchy, {scheduler, compose, ++updates});
   updating.store(false, relaxed);  // see GraphPhase::check_between_updates()
 }
@@ -27,7 +28,7 @@ SceneGraph::SceneGraph(Options options) : core_{std::make_unique<detail::GraphCo
 
 SceneGraph::~SceneGraph() {
   const detail::GraphCore::Guard guard{*core_};
-  detail::check(core_->hierarchy.size() == 0 && !guard.in_edit_scope(),
+  detail::check(core_->hierarchy.size() == 0 && core_->strays.empty() && !guard.in_edit_scope(),
                 "a scene graph must outlive its Transforms and EditScopes");
 }
 

@@ -17,8 +17,7 @@ using detail::Node;
 
 /// Null for a root.
 const Node* living_parent(const Node& node) noexcept {
-  const Node* parent = detail::GraphCore::of(node).hierarchy.parent_of(node);
-  return parent && !detail::Hierarchy::is_dropped(*parent) ? parent : nullptr;
+  return detail::GraphCore::of(node).hierarchy.living_parent(node);
 }
 
 bool fits_floats(const glm::dvec3& v) noexcept {
@@ -170,9 +169,11 @@ Result<void> Transform::clear_parent_keeping_world() {
   if (!pose) {
     return pose.error();
   }
-  clear_parent();
-  set_pose(*pose);
-  return {};
+  Result<void> moved = detail::GraphCore::of(*node_).reparent(*node_, nullptr);
+  if (moved) {
+    set_pose(*pose);
+  }
+  return moved;
 }
 
 }  // namespace weft

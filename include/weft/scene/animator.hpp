@@ -54,6 +54,8 @@ class Animator {
   friend bool operator==(const Animator&, const Animator&) = default;
 
  private:
+  friend struct detail::SceneAccess;
+
   struct Layer {
     Playback playback;
     KeyCursors cursors;

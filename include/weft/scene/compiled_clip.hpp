@@ -46,6 +46,7 @@ class CompiledClip {
 
  private:
   friend class Animator;
+  friend struct detail::SceneAccess;
 
   CompiledClip() noexcept;
 

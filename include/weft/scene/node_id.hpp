@@ -8,7 +8,8 @@
 namespace weft {
 
 /// Names a node of one SceneGraph, to look it up in a SceneView. It gives no way to change the node, and
-/// never comes to name a later one. The default is null, and tests as false.
+/// never comes to name a later one, except that restoring a Level rewinds the ids too. The default is null,
+/// and tests as false.
 struct NodeId {
   /// Small and dense, so it can index an array of the reader's own. A later node may reuse it.
   std::uint32_t index = 0;

@@ -13,6 +13,8 @@
 
 namespace weft::detail {
 
+struct SceneAccess;
+
 using NodeIndex = std::uint32_t;
 inline constexpr unsigned node_index_bits = 30;
 inline constexpr NodeIndex null_node = (NodeIndex{1} << node_index_bits) - 1;

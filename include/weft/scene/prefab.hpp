@@ -56,6 +56,7 @@ class Prefab {
 
  private:
   friend class SceneGraph;
+  friend struct detail::SceneAccess;
 
   explicit Prefab(std::shared_ptr<const detail::PrefabData> data) noexcept : data_{std::move(data)} {}
 
@@ -83,8 +84,10 @@ class PrefabInstance {
 
  private:
   friend class SceneGraph;
+  friend struct detail::SceneAccess;
 
-  explicit PrefabInstance(const Prefab& prefab) : prefab_{prefab}, nodes_(prefab.rest_poses().size()) {}
+  explicit PrefabInstance(const Prefab& prefab) : PrefabInstance{prefab, prefab.rest_poses().size()} {}
+  PrefabInstance(const Prefab& prefab, std::size_t handles) : prefab_{prefab}, nodes_(handles) {}
 
   /// Instances whose handles are all empty.
   static std::vector<PrefabInstance> make_empty(const Prefab& prefab, std::size_t count);

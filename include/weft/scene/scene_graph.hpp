@@ -58,6 +58,7 @@ class SceneGraph {
 
  private:
   friend class EditScope;
+  friend struct detail::SceneAccess;
 
   void create_nodes(PrefabInstance& instance, const Transform* parent);
 

@@ -59,6 +59,8 @@ class Transform {
 
   /// Moves the node and its descendants under `parent`, a node of the same graph, and keeps the local
   /// values. Fails, changing nothing, when `parent` is this node or one of its descendants.
+  /// A node that a Level places is moved through its entity: for one of those this call fails, and the next
+  /// is a broken contract.
   Result<void> set_parent(const Transform& parent);
   /// Makes the node a root, and keeps the local values.
   void clear_parent();
@@ -92,6 +94,7 @@ class Transform {
   friend class CompiledClip;
   friend class PrefabInstance;
   friend class SceneGraph;
+  friend struct detail::SceneAccess;
 
   explicit Transform(detail::Node& node) noexcept : node_{&node} {}
 
