@@ -3,4 +3,4 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES 
 endif()
 
 weft_add_layer(fiber
-  fiber.cpp overflow_linux.cpp sanitizers.cpp stack_memory_linux.cpp stack_pool.cpp switch_x86_64_sysv.S)
+  backtrace_itanium.cpp fiber.cpp overflow_linux.cpp sanitizers.cpp stack_memory_linux.cpp stack_pool.cpp switch_x86_64_sysv.S)

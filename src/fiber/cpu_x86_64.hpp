@@ -24,7 +24,14 @@ extern "C" {
 Transfer weft_switch_context(Context* to, ThreadState* thread) noexcept;
 void weft_context_start() noexcept;
 void weft_call_on_stack(void* argument, void (*function)(void*) noexcept, std::byte* top) noexcept;
+void weft_call_as_if_from(void* argument, void (*function)(void*) noexcept, void* stack_pointer) noexcept;
 }
+
+/// The two outermost functions of a context. They stay on its stack for as long as it runs.
+struct ContextEntry {
+  ContextMain main;
+  void (*start)() noexcept = weft_context_start;
+};
 
 /// Rounding, flushing of denormals and masked exceptions, for SSE and for x87.
 struct FloatMode {
@@ -62,11 +69,11 @@ static_assert(offsetof(SwitchFrame, float_mode) == 16 && offsetof(SwitchFrame, r
 static_assert(offsetof(ThreadState, spin_locks_held) == 0 && offsetof(ThreadState, context) == 8 &&
               offsetof(ThreadState, exceptions) == 16);
 
-/// Writes below `top`, a multiple of 16, the frame that makes a switch call `main`. Returns the stack
+/// Writes below `top`, a multiple of 16, the frame that makes a switch go to `entry`. Returns the stack
 /// pointer.
-inline void* write_first_frame(std::byte* top, ContextMain main, FloatMode mode) noexcept {
+inline void* write_first_frame(std::byte* top, ContextEntry entry, FloatMode mode) noexcept {
   return std::construct_at(reinterpret_cast<SwitchFrame*>(top) - 1,
-                           SwitchFrame{{}, mode, 0, 0, 0, 0, main, 0, weft_context_start});
+                           SwitchFrame{{}, mode, 0, 0, 0, 0, entry.main, 0, entry.start});
 }
 
 }  // namespace weft::detail

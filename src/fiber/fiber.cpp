@@ -43,7 +43,8 @@ FiberBody& Fiber::reserve(FiberOptions options, std::size_t size, std::size_t al
   std::byte* callable = carve(top, size, alignment);
   auto* body = reinterpret_cast<FiberBody*>(carve(top, sizeof(FiberBody), alignof(FiberBody)));
   context.unstarted_body = std::construct_at(body, FiberBody{callable, nullptr, nullptr});
-  detail::prepare_context<detail::FiberEntry::run>(context, top, detail::FloatMode::current());
+  detail::prepare_context(context, {detail::context_main<detail::FiberEntry::run>}, top,
+                          detail::FloatMode::current());
   context_ = &context;
   return *body;
 }

@@ -35,10 +35,9 @@ WEFT_NO_TSAN Transfer context_main(Context* self, Context* from, ThreadState* th
   return next;
 }
 
-/// Readies an unused stack, so that the next switch to it runs `Body` with its frames below `top`.
-template <ContextBody Body>
-void prepare_context(Context& context, std::byte* top, FloatMode mode) noexcept {
-  context.stack_pointer = write_first_frame(top, context_main<Body>, mode);
+/// Readies an unused stack, so that the next switch to it runs `entry` with its frames below `top`.
+inline void prepare_context(Context& context, ContextEntry entry, std::byte* top, FloatMode mode) noexcept {
+  context.stack_pointer = write_first_frame(top, entry, mode);
 }
 
 /// Calls `function` on an unused stack. It may suspend there, so it returns the thread that it ends on.

@@ -156,4 +156,23 @@ FUNCTION weft_call_on_stack
         ret
 END weft_call_on_stack
 
+// Calls rsi(rdi) on the current stack. To an unwinder, the caller is the context whose SwitchFrame is at rdx.
+        .p2align 4
+FUNCTION weft_call_as_if_from
+        SAVE    %rbx
+        movq    %rdx, %rbx
+        .cfi_remember_state
+        .cfi_def_cfa %rbx, FRAME_SIZE + 8
+        .cfi_offset %rbp, -16
+        .cfi_offset %rbx, -24
+        .cfi_offset %r12, -32
+        .cfi_offset %r13, -40
+        .cfi_offset %r14, -48
+        .cfi_offset %r15, -56
+        call    *%rsi
+        .cfi_restore_state
+        RESTORE %rbx
+        ret
+END weft_call_as_if_from
+
         .section .note.GNU-stack, "", @progbits

@@ -47,7 +47,7 @@ void discard_outcome(Job& job, bool failed) noexcept {
   if (failed) {
     Stored<std::unique_ptr<Failure>>{job}.take()->report_uncollected();
   } else {
-    job.type->discard_result(job);
+    job.type.load(relaxed)->discard_result(job);
   }
 }
 

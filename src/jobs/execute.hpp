@@ -42,11 +42,11 @@ WEFT_ALWAYS_INLINE ThreadState& execute(ThreadState& thread, Job& job, Job& fibe
                                         Claimed& waiters) noexcept {
   const bool counted =
       Who == Runner::its_counter || (Who != Runner::its_async && job.counter.load(relaxed) != nullptr);
-  JobContext context{thread, job, fiber, counted ? job.scope : &job, inline_room};
+  JobContext context{thread, job, fiber, counted ? job.scope.load(relaxed) : &job, inline_room};
   RunningJob* outer = std::exchange(thread.job, &context);
 
   Job::State flags = Job::ended;
-  if (!try_call([&job] { job.type->run(job); }, [&job] { keep_exception(job); })) [[unlikely]] {
+  if (!try_call([&job] { job.type.load(relaxed)->run(job); }, [&job] { keep_exception(job); })) [[unlikely]] {
     flags |= Job::failed;
   }
   if (context.locals != nullptr) [[unlikely]] {

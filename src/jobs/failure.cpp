@@ -2,11 +2,11 @@
 
 #include <string>
 
+#include "jobs/runtime.hpp"
 #include "jobs/scheduler_state.hpp"
 #include "jobs/worker.hpp"
 
 namespace weft::detail {
-namespace {
 
 std::string message_of([[maybe_unused]] const std::exception_ptr& exception) {
 #if WEFT_EXCEPTIONS
@@ -20,12 +20,10 @@ std::string message_of([[maybe_unused]] const std::exception_ptr& exception) {
   return "(no std::exception)";
 }
 
-}  // namespace
-
 std::unique_ptr<Failure> Failure::capture() noexcept {
   const ThreadState& thread = this_thread();
-  return std::make_unique<Failure>(
-      Failure{std::current_exception(), thread.job->name, thread.worker->scheduler().exception_hook});
+  return std::make_unique<Failure>(Failure{JobRuntime::instance().images.pin_all(), std::current_exception(),
+                                           thread.job->name, thread.worker->scheduler().exception_hook});
 }
 
 void Failure::report_uncollected() const noexcept {

@@ -3,7 +3,9 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include <weft/base/platform.hpp>
 
@@ -11,10 +13,16 @@
 
 namespace weft::detail {
 
+struct ImageEntry;
+
 using ExceptionHook = std::function<void(std::exception_ptr, std::string_view)>;
+
+std::string message_of(const std::exception_ptr& exception);
 
 /// An exception that left a job. It carries the hook along, because it may outlive the scheduler.
 struct Failure {
+  /// Keeps the code of the exception, and the name, from being unloaded. It is first, so that it goes last.
+  std::vector<std::shared_ptr<const ImageEntry>> images;
   std::exception_ptr exception;
   const char* job_name;
   std::shared_ptr<const ExceptionHook> hook;

@@ -39,11 +39,11 @@ struct Job : JobStorage {
   static constexpr std::int64_t unsettled = std::int64_t{1} << 60U;
 
   // What every job uses, in one cache line.
-  const JobType* type = nullptr;
+  Atomic<const JobType*> type{nullptr};
   Atomic<SchedulerState*> scheduler{nullptr};
   Atomic<const char*> name{nullptr};
   Atomic<Counter*> counter{nullptr};  ///< Null for a job that an Async owns.
-  Job* scope = nullptr;               ///< The nearest ancestor that can be asked to stop.
+  Atomic<Job*> scope{this};           ///< The nearest ancestor that can be asked to stop. See is_submitted().
   std::uint32_t stack_size = 0;
   bool started = false;
   bool rescued = false;   ///< It was run out of order, because it had waited too long.
@@ -100,6 +100,17 @@ struct Job : JobStorage {
         prefetch_for_write(hint + step * std::ptrdiff_t{cache_line});
       }
     }
+  }
+
+  /// A record that is in the pool, or not described yet, is its own scope. Both ends of a job's life write
+  /// that field anyway, so a search can tell which records are in use at no cost to the jobs.
+  bool is_submitted() const noexcept { return scope.load(acquire) != this; }  // pairs with submit()
+
+  /// Marks the record as not in use, and returns the scope that it was holding.
+  Job* take_scope() noexcept {
+    Job* held = scope.load(relaxed);
+    scope.store(this, relaxed);
+    return held;
   }
 
   bool is_background() const noexcept { return priority.load(relaxed) == Priority::background; }

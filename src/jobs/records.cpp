@@ -13,7 +13,7 @@ Job* recycle(ThreadState& thread, Job& job) noexcept {
   if (const std::unique_ptr<StopNode> node{job.stop.exchange(nullptr)}) {
     JobRuntime::instance().stops.remove(*node);
   }
-  Job* scope = std::exchange(job.scope, nullptr);
+  Job* scope = job.take_scope();
   job.holds.store(Job::unsettled, relaxed);  // nobody else has it
   begin_next_generation(job, job.queue.peek());
   if (thread.worker != nullptr) {

@@ -26,7 +26,7 @@ WEFT_ALWAYS_INLINE void release_record(ThreadState& thread, Job& job) noexcept {
     release_record_in_general(thread, job);
     return;
   }
-  Job* scope = std::exchange(job.scope, nullptr);
+  Job* scope = job.take_scope();
   begin_next_generation(job, state);
   thread.worker->jobs.give(job);
   if (JobContext* running = job_on(thread); running != nullptr && running->is_scope(scope)) [[likely]] {

@@ -36,7 +36,8 @@ class JobRuntime {
   }
 
   JobPool jobs;
-  StopTree stops;
+  ImageList images;
+  StopTree stops{images};
 
  private:
   std::mutex mutex_;

@@ -10,14 +10,17 @@
 #include <weft/base/platform.hpp>
 #include <weft/jobs/scheduler.hpp>
 
+#include "jobs/runtime.hpp"
+
 namespace weft::detail {
 
 /// The deepest stack use seen for each job name.
 class StackMeter {
  public:
-  WEFT_COLD void record(std::string_view name, std::size_t bytes) {
+  WEFT_COLD void record(const char* name, std::size_t bytes) {
+    const std::string_view kept = JobRuntime::instance().images.lasting(name);
     const std::scoped_lock lock{mutex_};
-    std::size_t& deepest = deepest_[name];
+    std::size_t& deepest = deepest_[kept];
     deepest = std::max(deepest, bytes);
   }
 

@@ -40,6 +40,7 @@ WEFT_NOINLINE void submit_from_outside(SchedulerState& scheduler, Job& job,
   if (after.empty() && !job.is_background()) {
     scheduler.sleep.notify();
   }
+  job.scope.store(nullptr, release);  // pairs with Job::is_submitted()
   const SchedulerState::Visit visit{scheduler};
   scheduler.note_submitted_from_outside();
   if (after.empty() || defer(job, after)) {
@@ -49,7 +50,7 @@ WEFT_NOINLINE void submit_from_outside(SchedulerState& scheduler, Job& job,
 
 WEFT_ALWAYS_INLINE void describe(Job& job, const JobType& type, Counter* counter, SchedulerState& scheduler,
                                  Priority priority) noexcept {
-  job.type = &type;
+  job.type.store(&type, relaxed);
   job.scheduler.store(&scheduler, relaxed);
   job.name.store("unnamed", relaxed);
   job.counter.store(counter, relaxed);
@@ -57,17 +58,21 @@ WEFT_ALWAYS_INLINE void describe(Job& job, const JobType& type, Counter* counter
   job.priority.store(priority, relaxed);
   job.started = false;
   job.rescued = false;
+}
+
+WEFT_ALWAYS_INLINE void count_in(Counter* counter, Priority priority) noexcept {
   if (counter != nullptr) {
     CounterState::add_job(*counter, priority);
   }
 }
 
 WEFT_ALWAYS_INLINE void adopt(Job& job, JobContext& parent, Worker& worker) noexcept {
-  job.scope = parent.scope;
-  if (parent.scope == parent.record) [[likely]] {
+  Job* scope = parent.scope;
+  job.scope.store(scope, release);  // pairs with Job::is_submitted()
+  if (scope == parent.record) [[likely]] {
     ++parent.own_holds;
-  } else if (job.scope != nullptr) {
-    job.scope->holds.fetch_add(1, relaxed);  // the parent has a hold on it already
+  } else if (scope != nullptr) {
+    scope->holds.fetch_add(1, relaxed);  // the parent has a hold on it already
   }
   worker.jobs_submitted.raise();
 }
@@ -107,6 +112,10 @@ WEFT_NOINLINE JobStorage& allocate_job() noexcept {
   return worker != nullptr ? worker->jobs.take() : allocate_outside_workers();
 }
 
+void abandon_job(JobStorage& storage) noexcept {
+  JobRuntime::instance().jobs.give(std::array{&static_cast<Job&>(storage)});
+}
+
 WEFT_NOINLINE void release_job(JobStorage& storage) noexcept {
   release_record(this_thread_on_entry(), static_cast<Job&>(storage));
 }
@@ -124,6 +133,7 @@ WEFT_NOINLINE void submit(JobStorage& storage, const JobType& type, Counter* cou
   }
   const Priority priority = own_priority.value_or(parent != nullptr ? parent->priority : Priority::normal);
   describe(job, type, counter, *scheduler, priority);
+  count_in(counter, priority);
   if (name != nullptr) {
     job.name.store(name, relaxed);
   }
@@ -151,8 +161,9 @@ WEFT_NOINLINE void submit(JobStorage& storage, const JobType& type, Counter* cou
   }
   Job& job = static_cast<Job&>(storage);
   Worker& worker = *thread.worker;
-  adopt(job, *parent, worker);
   describe(job, type, counter, worker.scheduler(), Priority::normal);
+  adopt(job, *parent, worker);
+  count_in(counter, Priority::normal);
   push_to_own_deque(job, worker);
 }
 

@@ -1,6 +1,7 @@
 #include "jobs/stop_tree.hpp"
 
 #include <memory>
+#include <utility>
 
 namespace weft::detail {
 
@@ -17,7 +18,7 @@ StopNode& StopTree::node_of(Job& scope, StopNode& root) noexcept {
 StopNode& StopTree::make_nodes(Job& scope, StopNode* root) noexcept {
   std::vector<Job*> missing;
   Job* above = &scope;
-  for (; above != nullptr && above->stop.load(relaxed) == nullptr; above = above->scope) {
+  for (; above != nullptr && above->stop.load(relaxed) == nullptr; above = above->scope.load(relaxed)) {
     missing.push_back(above);
   }
   StopNode* parent = above != nullptr ? above->stop.load(relaxed) : root;
@@ -25,7 +26,7 @@ StopNode& StopTree::make_nodes(Job& scope, StopNode* root) noexcept {
     auto node = std::make_unique<StopNode>();
     node->parent = parent;
     parent->children.push_back(*node);
-    if (parent->stopped) {
+    if (parent->stopped || images_.must_stop(*missing.back())) {
       node->stopped = true;
       node->source.request_stop();  // it has no callbacks yet
     }
@@ -50,20 +51,33 @@ void StopTree::request_stop(Job& scope) noexcept {
   scope.stop.store(node.release(), release);
 }
 
-void StopTree::request_stop(StopNode& node) noexcept {
+void StopTree::request_stop(StopNode& node) noexcept { stop_below({&node}, std::unique_lock{mutex_}); }
+
+void StopTree::stop_jobs_of_images(JobPool& jobs) noexcept {
+  // A record is not used again before remove() has had the lock, so a node that is seen here is still its
+  // job's.
+  std::unique_lock lock{mutex_};
+  std::vector<StopNode*> nodes;
+  jobs.for_each([&](const Job& job) {
+    if (StopNode* node = job.stop.load(relaxed); node != nullptr && images_.must_stop(job)) {
+      nodes.push_back(node);
+    }
+  });
+  stop_below(std::move(nodes), std::move(lock));
+}
+
+void StopTree::stop_below(std::vector<StopNode*> pending, std::unique_lock<std::mutex> lock) noexcept {
   std::vector<std::stop_source> sources;
-  {
-    const std::scoped_lock lock{mutex_};
-    for (std::vector<StopNode*> pending{&node}; !pending.empty();) {
-      StopNode& visited = *pending.back();
-      pending.pop_back();
-      visited.stopped = true;
-      sources.push_back(visited.source);
-      for (StopNode* child = visited.children.front(); child != nullptr; child = child->next) {
-        pending.push_back(child);
-      }
+  while (!pending.empty()) {
+    StopNode& visited = *pending.back();
+    pending.pop_back();
+    visited.stopped = true;
+    sources.push_back(visited.source);
+    for (StopNode* child = visited.children.front(); child != nullptr; child = child->next) {
+      pending.push_back(child);
     }
   }
+  lock.unlock();
   for (const std::stop_source& source : sources) {
     source.request_stop();
   }
@@ -84,17 +98,18 @@ void StopTree::remove(StopNode& node) noexcept {
 
 Job* StopTree::bypass_released_scope(Job& job) noexcept {
   const std::scoped_lock lock{mutex_};
-  for (Job* below = &job; below->scope != nullptr; below = below->scope) {
-    Job& scope = *below->scope;
+  for (Job* below = &job; below->scope.load(relaxed) != nullptr; below = below->scope.load(relaxed)) {
+    Job& scope = *below->scope.load(relaxed);
     if ((scope.queue.peek() & Job::released) == 0) {
       continue;
     }
     if (StopNode* node = scope.stop.load(relaxed); node != nullptr && node->stopped) {
       make_nodes(*below, node);  // so that it stays stopped
     }
-    below->scope = scope.scope;
-    if (scope.scope != nullptr) {
-      scope.scope->holds.fetch_add(1, relaxed);  // `scope` has a hold on it already
+    Job* above = scope.scope.load(relaxed);
+    below->scope.store(above, release);  // pairs with Job::is_submitted()
+    if (above != nullptr) {
+      above->holds.fetch_add(1, relaxed);  // `scope` has a hold on it already
     }
     return &scope;
   }

@@ -16,7 +16,9 @@
 
 #include <weft/jobs/detail/list.hpp>
 
+#include "jobs/image_list.hpp"
 #include "jobs/job.hpp"
+#include "jobs/job_pool.hpp"
 
 namespace weft::detail {
 
@@ -32,12 +34,17 @@ struct StopNode {
 
 class StopTree {
  public:
+  explicit StopTree(ImageList& images) noexcept : images_{images} {}
+
   /// The node of `scope`, which is made if need be. `root` is that of the scope's scheduler.
   StopNode& node_of(Job& scope, StopNode& root) noexcept;
 
   /// Stops all below. Stop callbacks run on the caller, with no lock held.
   void request_stop(Job& scope) noexcept;
   void request_stop(StopNode& node) noexcept;
+
+  /// Stops the nodes of the jobs that ImageList::must_stop() names. Those made later begin stopped.
+  void stop_jobs_of_images(JobPool& jobs) noexcept;
 
   /// Takes a node out; its children move up.
   void remove(StopNode& node) noexcept;
@@ -48,8 +55,10 @@ class StopTree {
   Job* bypass_released_scope(Job& job) noexcept;
 
  private:
-  static StopNode& make_nodes(Job& scope, StopNode* root) noexcept;
+  StopNode& make_nodes(Job& scope, StopNode* root) noexcept;
+  static void stop_below(std::vector<StopNode*> pending, std::unique_lock<std::mutex> lock) noexcept;
 
+  ImageList& images_;
   std::mutex mutex_;
 };
 

@@ -20,9 +20,14 @@ namespace {
 JobContext& asking_job() noexcept { return detail::required_job("only a job may ask about weft::this_job"); }
 
 const std::stop_source& own_stop_source() noexcept {
-  detail::Job* scope = asking_job().scope;
+  const JobContext& job = asking_job();
+  detail::JobRuntime& runtime = detail::JobRuntime::instance();
+  // A spawned job shares the token of its scope, unless it may have to stop with a module while the scope
+  // runs on.
+  const bool stops_alone = !runtime.images.empty() && job.record->counter.load(detail::relaxed) != nullptr;
+  detail::Job* scope = stops_alone ? job.record : job.scope;
   detail::StopNode& root = this_thread().worker->scheduler().stop_root;
-  return (scope != nullptr ? detail::JobRuntime::instance().stops.node_of(*scope, root) : root).source;
+  return (scope != nullptr ? runtime.stops.node_of(*scope, root) : root).source;
 }
 
 }  // namespace

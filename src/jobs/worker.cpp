@@ -32,6 +32,7 @@ Worker::Worker(SchedulerState& scheduler, std::size_t index)
       stacks{scheduler.stack_size},
       scheduler_{scheduler},
       index_{index},
+      fiber_entry_{context_main<run_fiber>},
       fills_seen_(scheduler.worker_count) {}
 
 void Worker::start() {
@@ -64,7 +65,7 @@ Context& Worker::context_for(Job* job) noexcept {
   }
   if (!job->started) {
     Context& stack = stacks.take(job->stack_size);
-    prepare_context<run_fiber>(stack, stack.top, scheduler_.float_mode);
+    prepare_context(stack, fiber_entry_, stack.top, scheduler_.float_mode);
     starting_ = job;
     return stack;
   }

@@ -129,6 +129,10 @@ class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared part
   std::size_t index_;
   std::thread thread_;
 
+  // A module's job that parks may start the next fiber, which then runs anybody's jobs. Through this, that
+  // fiber stands on the code of whoever made the scheduler, and can outlive the module.
+  ContextEntry fiber_entry_;
+
   // Switching. Each is set just before a switch and taken just after it.
   Context* home_ = nullptr;
   Job* leaving_ = nullptr;   // the fiber that is being suspended

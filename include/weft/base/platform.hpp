@@ -10,6 +10,8 @@
 
 /// Gives each executable and shared library its own copy of an inline variable.
 #define WEFT_PER_MODULE [[gnu::visibility("hidden")]]
+/// Lets a host find a symbol of a shared library, whatever the default visibility.
+#define WEFT_EXPORT [[gnu::visibility("default")]]
 #define WEFT_FUNCTION_SIGNATURE __PRETTY_FUNCTION__
 #define WEFT_TRANSLATION_UNIT __BASE_FILE__
 

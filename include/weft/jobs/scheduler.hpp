@@ -16,6 +16,10 @@
 
 namespace weft {
 
+namespace detail {
+class WorkerPause;
+}
+
 /// A job that is waiting, and a few words on what for, such as "an Event".
 struct ParkedJob {
   std::string_view name;
@@ -137,6 +141,8 @@ class Scheduler final : public WorkScheduler {
   std::vector<StackUse> stack_use() const;
 
  private:
+  friend class detail::WorkerPause;
+
   std::unique_ptr<detail::SchedulerState> state_;
 };
 

@@ -69,6 +69,7 @@ class Stored {
 struct JobType {
   void (*run)(JobStorage&);  ///< Replaces the callable by its result. If it throws, neither is left.
   void (*discard_result)(JobStorage&) noexcept;
+  bool result_has_destructor;
 };
 
 template <class F, class T>
@@ -92,12 +93,20 @@ struct TypedJob {
     }
   }
 
-  static constexpr JobType type{run, discard_result};
+  static constexpr JobType type{run, discard_result,
+                                !std::is_void_v<T> && !std::is_trivially_destructible_v<T>};
 };
 
 JobStorage& allocate_job() noexcept;
 
-/// Gives up a record that holds neither callable nor result: one never submitted, or one that was joined.
+/// Gives up a record that was never submitted, and holds no callable.
+void abandon_job(JobStorage& storage) noexcept;
+
+struct AbandonJob {
+  void operator()(JobStorage* storage) const noexcept { abandon_job(*storage); }
+};
+
+/// Gives up a record that was joined, and holds no result.
 void release_job(JobStorage& storage) noexcept;
 
 struct ReleaseJob {
@@ -125,7 +134,7 @@ JobStorage& make_job(SchedulerState* scheduler, const JobOptions* options, Count
         });
   } else {
     using Callable = std::decay_t<F>;
-    JobPointer job{&allocate_job()};
+    std::unique_ptr<JobStorage, AbandonJob> job{&allocate_job()};
     Stored<Callable>::put(*job, std::forward<F>(function));
     if (scheduler == nullptr && options == nullptr) {
       submit(*job, TypedJob<Callable, T>::type, counter);
