@@ -11,6 +11,9 @@ inline constexpr std::size_t huge_page_size = std::size_t{2} << 20U;
 /// `size` is a multiple of `huge_page_size`. Null if the system refuses.
 std::byte* map_pages(std::size_t size) noexcept;
 
+/// Asks for huge pages under whatever part of a large allocation they fit in, which saves most of its faults.
+void prefer_huge_pages(std::byte* memory, std::size_t size) noexcept;
+
 /// Takes exactly what one call of map_pages() gave.
 void unmap_pages(std::byte* pages, std::size_t size) noexcept;
 

@@ -23,6 +23,13 @@ std::byte* map_pages(std::size_t size) noexcept {
   return pages;
 }
 
+void prefer_huge_pages(std::byte* memory, std::size_t size) noexcept {
+  const std::size_t before = -reinterpret_cast<std::uintptr_t>(memory) % huge_page_size;
+  if (size >= before + huge_page_size) {
+    madvise(memory + before, (size - before) / huge_page_size * huge_page_size, MADV_HUGEPAGE);
+  }
+}
+
 void unmap_pages(std::byte* pages, std::size_t size) noexcept { munmap(pages, size); }
 
 }  // namespace weft::detail::os

@@ -1,6 +1,7 @@
 #include <weft/ecs/detail/archetype.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 #include <weft/ecs/detail/entity_table.hpp>
 
@@ -21,6 +22,16 @@ std::size_t lay_out(std::vector<Column>& columns, std::size_t rows) noexcept {
 }
 
 }  // namespace
+
+void relocate_values(const TypeInfo& type, std::byte* to, std::byte* from, std::size_t count) noexcept {
+  if (type.operations.relocate == nullptr) {
+    std::memcpy(to, from, count * type.size);
+    return;
+  }
+  for (std::size_t offset = 0; offset != count * type.size; offset += type.size) {
+    type.operations.relocate(to + offset, from + offset);
+  }
+}
 
 Archetype::Archetype(std::span<const TypeInfo* const> types) {
   std::size_t row_bytes = sizeof(Entity);

@@ -25,6 +25,16 @@ bool EntityHierarchy::is_within(std::uint32_t root, std::uint32_t node) const no
   return node == root;
 }
 
+std::vector<IndexPair> EntityHierarchy::pairs() const {
+  std::vector<IndexPair> found;
+  for (std::uint32_t node = 0; node < extent(); ++node) {
+    for (std::uint32_t child = first_child(node); child != no_node; child = next_sibling(child)) {
+      found.push_back({child, node});
+    }
+  }
+  return found;
+}
+
 void EntityHierarchy::attach(std::uint32_t child, std::uint32_t parent) {
   nodes_.resize(std::max(nodes_.size(), std::size_t{std::max(child, parent)} + 1));
   detach(child);

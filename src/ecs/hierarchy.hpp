@@ -31,6 +31,24 @@ class EntityHierarchy {
   void attach(std::uint32_t child, std::uint32_t parent);
   void detach(std::uint32_t child) noexcept;
 
+  /// No node from here on has a parent or a child.
+  std::uint32_t extent() const noexcept { return static_cast<std::uint32_t>(nodes_.size()); }
+
+  /// Every child with its parent: by parent, and then in the order of the children.
+  std::vector<IndexPair> pairs() const;
+
+  /// Reuses its own memory.
+  void copy_from(const EntityHierarchy& other) {
+    nodes_ = other.nodes_;
+    ++version_;
+  }
+
+  void swap(EntityHierarchy& other) noexcept {
+    nodes_.swap(other.nodes_);
+    ++version_;
+    ++other.version_;
+  }
+
   /// Counts the changes.
   std::uint64_t version() const noexcept { return version_; }
 

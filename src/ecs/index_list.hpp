@@ -6,6 +6,12 @@
 
 namespace weft::detail {
 
+/// The indices of a child and its parent, or of a link's source and target.
+struct IndexPair {
+  std::uint32_t from;
+  std::uint32_t to;
+};
+
 struct Neighbours {
   std::uint32_t previous = no_node;
   std::uint32_t next = no_node;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <weft/containers/flat_map.hpp>
@@ -14,7 +15,7 @@ namespace weft::detail {
 class LinkTable {
  public:
   struct Edge {
-    std::uint32_t source = no_node;
+    std::uint32_t source = no_node;  ///< `no_node` in a free edge.
     std::uint32_t target = no_node;
     Neighbours outgoing;  ///< In a free edge, `next` is the next free one.
     Neighbours incoming;
@@ -37,6 +38,16 @@ class LinkTable {
   bool remove(std::uint32_t source, std::uint32_t target) noexcept;
 
   void remove_all_of(std::uint32_t node) noexcept;
+
+  bool empty() const noexcept { return by_pair_.empty(); }
+
+  /// In an order in which adding them gives the same lists, and which depends on those lists alone.
+  std::vector<IndexPair> pairs() const;
+
+  /// All that assign() needs to make an equal table.
+  std::span<const Edge> edges() const noexcept { return edges_; }
+  /// Reuses its own memory.
+  void assign(std::span<const Edge> edges);
 
   /// Counts the changes.
   std::uint64_t version() const noexcept { return version_; }

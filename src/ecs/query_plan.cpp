@@ -87,6 +87,12 @@ void QueryPlan::catch_up(const Storage& storage) const {
   archetypes_seen_.store(storage.archetypes().size(), release);  // pairs with matches()
 }
 
+void QueryPlan::forget_archetypes() noexcept {
+  matches_.clear();
+  places_.clear();
+  archetypes_seen_.store(0, relaxed);  // nobody else is using the world
+}
+
 std::vector<Stretch> QueryPlan::take_list() const noexcept {
   const std::scoped_lock lock{lock_};
   return std::exchange(spare_list_, {});
@@ -105,6 +111,12 @@ const QueryPlan& QueryCache::plan_for(const Terms& terms) {
     plan = std::make_unique<QueryPlan>(terms);
   }
   return *plan;
+}
+
+void QueryCache::forget_archetypes() noexcept {
+  for (auto& [terms, plan] : plans_) {
+    plan->forget_archetypes();
+  }
 }
 
 std::size_t QueryCache::HashTerms::operator()(const Terms& terms) const noexcept {

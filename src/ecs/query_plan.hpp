@@ -47,6 +47,9 @@ class QueryPlan {
     return found != places_.end() ? &matches_[found->second] : nullptr;
   }
 
+  /// For when the storage has been given other archetypes. Needs the world to itself.
+  void forget_archetypes() noexcept;
+
   /// An empty list, with the memory of the last one that was given to keep.
   std::vector<Stretch> take_list() const noexcept;
   void keep_list(std::vector<Stretch> list) const noexcept;
@@ -68,6 +71,7 @@ class QueryPlan {
 class QueryCache {
  public:
   const QueryPlan& plan_for(const Terms& terms);
+  void forget_archetypes() noexcept;
 
  private:
   struct HashTerms {

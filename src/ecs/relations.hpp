@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include <weft/ecs/detail/entity_table.hpp>
@@ -15,6 +16,11 @@ namespace weft::detail {
 /// A world's hierarchy and links, and the walks over them.
 class Relations {
  public:
+  struct Kind {
+    TypeId type;
+    std::unique_ptr<LinkTable> links;
+  };
+
   explicit Relations(const EntityTable& entities) noexcept : entities_{entities} {}
 
   EntityHierarchy& hierarchy() noexcept { return hierarchy_; }
@@ -28,6 +34,14 @@ class Relations {
   /// Null if no link of that kind has ever been made.
   LinkTable* find_links(TypeId kind) const noexcept;
   LinkTable& links(TypeId kind);
+
+  /// In no order that means anything.
+  std::span<const Kind> kinds() const noexcept { return kinds_; }
+
+  void swap(Relations& other) noexcept {
+    hierarchy_.swap(other.hierarchy_);
+    kinds_.swap(other.kinds_);
+  }
 
   /// Empty if `entity` is dead. `links` is for the walks over links, and may be null.
   Related walk(Entity entity, Walk walk, const LinkTable* links = nullptr) const noexcept;
@@ -43,11 +57,6 @@ class Relations {
   }
 
  private:
-  struct Kind {
-    TypeId type;
-    std::unique_ptr<LinkTable> links;
-  };
-
   std::uint32_t first_of(std::uint32_t origin, Walk walk, const LinkTable* links) const noexcept;
 
   const EntityTable& entities_;

@@ -1,5 +1,6 @@
 #include <weft/ecs/schedule.hpp>
 
+#include <mutex>
 #include <optional>
 
 #include "ecs/on_exit.hpp"
@@ -35,21 +36,28 @@ struct Schedule::State {
   std::optional<Result<SystemGraph>> built;
   std::optional<detail::SystemRunner> runner;
   bool running = false;
+  detail::ScheduleList* list = nullptr;  ///< Null once the world is gone.
 };
 
-Schedule::Schedule(World& world) : world_{world}, state_{std::make_unique<State>()} {}
-Schedule::~Schedule() { detail::check(!state_->running, "a schedule may not be destroyed while it runs"); }
+Schedule::Schedule(World& world) : world_{world}, state_{std::make_unique<State>()} {
+  detail::Inside::parts(world).schedules.add(*this);
+}
 
-void Schedule::add_system(detail::Access access, SystemOrder order, std::unique_ptr<detail::System> system) {
+Schedule::~Schedule() {
+  detail::check(!state_->running, "a schedule may not be destroyed while it runs");
+  if (state_->list != nullptr) {
+    state_->list->remove(*this);
+  }
+}
+
+void Schedule::add_system(detail::Access access, SystemOrder order, std::unique_ptr<detail::System> system,
+                          const char* module) {
   state_->begin_change();
   const bool is_sync_point = system == nullptr;
   state_->systems.push_back(std::make_unique<ScheduledSystem>(
       detail::SystemDeclaration{std::move(access), std::move(order), is_sync_point}, std::move(system),
       world_));
-}
-
-void Schedule::add_sync_point(std::string name, SystemOrder order) {
-  add_system({std::move(name), {}, detail::Reach::exclusive}, std::move(order), nullptr);
+  state_->systems.back()->module = module;
 }
 
 bool Schedule::remove(std::string_view name) {
@@ -95,4 +103,39 @@ Result<std::string> Schedule::to_dot() const {
   return graph ? Result<std::string>{graph->to_dot()} : graph.error();
 }
 
+namespace detail {
+
+ScheduleList::~ScheduleList() {
+  for (Schedule* schedule : schedules_) {
+    schedule->state_->list = nullptr;
+  }
+}
+
+void ScheduleList::add(Schedule& schedule) {
+  const std::scoped_lock lock{lock_};
+  schedules_.push_back(&schedule);
+  schedule.state_->list = this;
+}
+
+void ScheduleList::remove(Schedule& schedule) noexcept {
+  const std::scoped_lock lock{lock_};
+  std::erase(schedules_, &schedule);
+}
+
+void ScheduleList::remove_systems_of(const char* module) {
+  std::vector<std::unique_ptr<ScheduledSystem>> removed;  // they die last, since one may own a Schedule
+  const std::scoped_lock lock{lock_};
+  for (Schedule* schedule : schedules_) {
+    Schedule::State& state = *schedule->state_;
+    state.begin_change();
+    for (std::unique_ptr<ScheduledSystem>& system : state.systems) {
+      if (system->module == module) {
+        removed.push_back(std::move(system));
+      }
+    }
+    std::erase(state.systems, nullptr);
+  }
+}
+
+}  // namespace detail
 }  // namespace weft

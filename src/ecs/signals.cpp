@@ -4,26 +4,41 @@
 
 namespace weft::detail {
 
-Connection Signals::connect(Signal signal, TypeId type, Handler handler) {
+Connection Signals::connect(Signal signal, TypeId type, Handler handler, const char* module) {
   const Connection connection{++connections_made_};
-  by_key_[key_of(signal, type)].push_back({connection, std::move(handler)});
+  by_key_[key_of(signal, type)].push_back({connection, std::move(handler), module});
   return connection;
 }
 
-Connection Signals::connect(SkipHandler handler) {
+Connection Signals::connect(RestoreHandler handler, const char* module) {
+  const Connection connection{++connections_made_};
+  for_restores_.push_back({connection, std::move(handler), module});
+  return connection;
+}
+
+Connection Signals::connect(SkipHandler handler, const char* module) {
   check(handler != nullptr, "a handler of skipped commands may not be empty");
   const Connection connection{++connections_made_};
-  for_skips_.push_back({connection, std::move(handler)});
+  for_skips_.push_back({connection, std::move(handler), module});
   return connection;
+}
+
+template <class Test>
+void Signals::disconnect_if(Test test) {
+  std::erase_if(for_restores_, test);
+  std::erase_if(for_skips_, test);
+  for (auto& [key, listeners] : by_key_) {
+    std::erase_if(listeners, test);
+  }
+  erase_if(by_key_, [](const auto& entry) { return entry.second.empty(); });
 }
 
 void Signals::disconnect(Connection connection) {
-  const auto is_it = [connection](const auto& listener) { return listener.connection == connection; };
-  std::erase_if(for_skips_, is_it);
-  for (auto& [key, listeners] : by_key_) {
-    std::erase_if(listeners, is_it);
-  }
-  erase_if(by_key_, [](const auto& entry) { return entry.second.empty(); });
+  disconnect_if([connection](const auto& listener) { return listener.connection == connection; });
+}
+
+void Signals::disconnect_all_of(const char* module) {
+  disconnect_if([module](const auto& listener) { return listener.module == module; });
 }
 
 void Signals::fire(Signal signal, Row row, const Column& column) noexcept {
@@ -42,6 +57,13 @@ void Signals::fire_for_removal(Row row, std::span<const TypeId> types) noexcept 
     if (const Column* column = row.archetype().find(type)) {
       fire(Signal::remove, row, *column);
     }
+  }
+}
+
+void Signals::fire_for_restore() noexcept {
+  const Loop loop{world_, &reactions_};
+  for (const Listener<RestoreHandler>& listener : for_restores_) {
+    listener.handler(reactions_);
   }
 }
 

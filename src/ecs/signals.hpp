@@ -13,19 +13,20 @@ namespace weft::detail {
 /// A world's handlers, and the commands that they have issued.
 class Signals {
  public:
-  using SkipHandler = std::function<void(const SkippedCommand&)>;
-
   Signals(World& world, CommandPool& pool) noexcept : world_{world}, reactions_{world, pool} {}
 
-  Connection connect(Signal signal, TypeId type, Handler handler);
-  Connection connect(SkipHandler handler);
+  Connection connect(Signal signal, TypeId type, Handler handler, const char* module);
+  Connection connect(RestoreHandler handler, const char* module);
+  Connection connect(SkipHandler handler, const char* module);
   void disconnect(Connection connection);
+  void disconnect_all_of(const char* module);
 
   /// Whether any handler listens for components.
   bool any() const noexcept { return !by_key_.empty(); }
 
   void fire(Signal signal, Row row, const Column& column) noexcept;
   void fire_for_removal(Row row, std::span<const TypeId> types) noexcept;
+  void fire_for_restore() noexcept;
   void report(const SkippedCommand& skipped);
   std::uint64_t skip_count() const noexcept { return skip_count_; }
 
@@ -59,7 +60,11 @@ class Signals {
   struct Listener {
     Connection connection;
     F handler;
+    const char* module;
   };
+
+  template <class Test>
+  void disconnect_if(Test test);
 
   WEFT_NOINLINE void apply_reactions();
 
@@ -69,6 +74,7 @@ class Signals {
 
   World& world_;
   FlatMap<std::uint32_t, std::vector<Listener<Handler>>> by_key_;
+  std::vector<Listener<RestoreHandler>> for_restores_;
   std::vector<Listener<SkipHandler>> for_skips_;
   std::uint64_t connections_made_ = 0;
   std::uint64_t skip_count_ = 0;

@@ -6,6 +6,8 @@
 
 #include <weft/containers/small_vector.hpp>
 
+#include "ecs/type_registry.hpp"
+
 namespace weft::detail {
 namespace {
 
@@ -75,13 +77,24 @@ void reserve_one_more(std::vector<T>& values) {
 Storage::Storage(TypeContext& types) : types_{types} { find_or_add({}); }
 
 Storage::~Storage() {
+  destroy_components();
+  drop_rows();
   for (const std::unique_ptr<Archetype>& archetype : archetypes_) {
-    for (const std::uint32_t index : archetype->chunks) {
-      const Chunk& chunk = chunks_[index];
-      for (std::uint32_t row = 0; !archetype->plain && row < chunk.size; ++row) {
-        move_out({&chunk, row}, nullptr);
+    for (const Column& column : archetype->columns) {
+      TypeRegistry::of(types_)[column.id].holders.fetch_sub(1);
+    }
+  }
+}
+
+void Storage::destroy_components() noexcept {
+  const auto has_destructor = [](const Column& column) { return column.type->operations.destroy != nullptr; };
+  for (const std::unique_ptr<Archetype>& archetype : archetypes_) {
+    if (std::ranges::any_of(archetype->columns, has_destructor)) {
+      for (const std::uint32_t index : archetype->chunks) {
+        for (std::uint32_t row = 0; row < chunks_[index].size; ++row) {
+          move_out({&chunks_[index], row}, nullptr);
+        }
       }
-      pool_.give_back(*archetype, chunk.data);
     }
   }
 }
@@ -199,6 +212,11 @@ void Storage::stamp(Row row, const Column& column) const noexcept {
 }
 
 void Storage::track(TypeId type) {
+  start_logs(type);
+  tracked_.insert(type);
+}
+
+void Storage::start_logs(TypeId type) {
   for (const std::unique_ptr<Archetype>& archetype : archetypes_) {
     for (Column& column : archetype->columns) {
       if (column.id == type && !column.changes) {
@@ -206,7 +224,6 @@ void Storage::track(TypeId type) {
       }
     }
   }
-  tracked_.insert(type);
 }
 
 void Storage::start_log(Archetype& archetype, Column& column) const {
@@ -260,17 +277,15 @@ Archetype& Storage::find_or_add(std::span<const TypeInfo* const> types) {
   }
   reserve_one_more(archetypes_);
   by_types_.try_emplace(std::move(key), archetype.get());
+  for (const TypeInfo* type : types) {
+    TypeRegistry::of(types_)[type->id].holders.fetch_add(1);
+  }
   return *archetypes_.emplace_back(std::move(archetype));
 }
 
 /// Whatever can fail comes first.
 WEFT_NOINLINE std::uint32_t Storage::add_chunk(Archetype& archetype) {
-  reserve_one_more(archetype.chunks);
-  for (const Column& column : archetype.columns) {
-    if (column.changes) {
-      column.changes->make_room(archetype.chunks.size() + 1);
-    }
-  }
+  make_room_for_chunk(archetype);
   if (free_chunks_.empty()) {
     check(chunks_.size() < Location::max_chunks, "a world holds fewer than 2^21 chunks of entities");
     reserve_one_more(chunks_);
@@ -279,18 +294,31 @@ WEFT_NOINLINE std::uint32_t Storage::add_chunk(Archetype& archetype) {
     chunks_.emplace_back();
   }
   const std::uint32_t index = free_chunks_.back();
-  chunks_[index] = {pool_.take(archetype), &archetype, archetype.places, 0, archetype.size};
+  attach_chunk(archetype, index);
   free_chunks_.pop_back();
+  return index;
+}
+
+void Storage::make_room_for_chunk(Archetype& archetype) {
+  reserve_one_more(archetype.chunks);
+  for (const Column& column : archetype.columns) {
+    if (column.changes) {
+      column.changes->make_room(archetype.chunks.size() + 1);
+    }
+  }
+}
+
+void Storage::attach_chunk(Archetype& archetype, std::uint32_t index) {
+  chunks_[index] = {pool_.take(archetype), &archetype, archetype.places, 0, archetype.size};
   archetype.chunks.push_back(index);
   archetype.capacity += archetype.rows_per_chunk;
-  return index;
 }
 
 WEFT_NOINLINE void Storage::drop_last_chunk(Archetype& archetype) noexcept {
   const std::uint32_t index = archetype.chunks.back();
   archetype.chunks.pop_back();
   archetype.capacity -= archetype.rows_per_chunk;
-  pool_.give_back(archetype, chunks_[index].data);
+  pool_.give_back(archetype, std::exchange(chunks_[index].data, nullptr));
   free_chunks_.push_back(index);
 }
 

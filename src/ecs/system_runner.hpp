@@ -17,6 +17,7 @@ struct ScheduledSystem {
   SystemDeclaration declaration;
   std::unique_ptr<System> system;  ///< Null for a sync point.
   Commands commands;
+  const char* module = nullptr;  ///< The image that added it.
 };
 
 /// Runs the systems of a graph, and allocates nothing to do so. A system that has the world to itself cuts

@@ -226,6 +226,11 @@ Result<void> World::set_parent(Entity child, Entity parent) {
     if (hierarchy.is_within(child.index(), parent.index())) {
       return refusal(child, parent, "that would form a cycle");
     }
+    if (detail::HierarchyObserver* observer = parts_->hierarchy_observer) {
+      if (const Result<void> allowed = observer->on_set_parent(child, parent); !allowed) {
+        return refusal(child, parent, allowed.error().message);
+      }
+    }
     hierarchy.attach(child.index(), parent.index());
   }
   return {};
@@ -234,6 +239,9 @@ Result<void> World::set_parent(Entity child, Entity parent) {
 void World::clear_parent(Entity child) {
   parts_->check_exclusive("World::clear_parent");
   if (alive(child)) {
+    if (detail::HierarchyObserver* observer = parts_->hierarchy_observer) {
+      observer->on_clear_parent(child);
+    }
     parts_->relations.hierarchy().detach(child.index());
   }
 }
@@ -251,20 +259,29 @@ bool World::unlink(TypeId kind, Entity source, Entity target) {
 
 void* World::find_resource(TypeId type) const noexcept { return parts_->resources.find(type); }
 
-void World::replace_resource(TypeId type, std::unique_ptr<void, void (*)(void*)> value) {
+void World::replace_resource(TypeId type, detail::AlignedMemory value) {
   parts_->check_exclusive(value ? "World::set_resource" : "World::remove_resource");
-  parts_->resources.replace(type, std::move(value));
+  if (value) {
+    parts_->resources.set({storage_.types().info(type), std::move(value)});
+  } else {
+    parts_->resources.take(type);
+  }
 }
 
-Connection World::connect(Signal signal, TypeId type, detail::Handler handler) {
+Connection World::connect(Signal signal, TypeId type, detail::Handler handler, const char* module) {
   parts_->check_exclusive("World::on_add, on_replace or on_remove");
   observed_ = true;
-  return parts_->signals.connect(signal, type, std::move(handler));
+  return parts_->signals.connect(signal, type, std::move(handler), module);
 }
 
-Connection World::on_skipped_command(std::function<void(const SkippedCommand&)> handler) {
+Connection World::connect(detail::RestoreHandler handler, const char* module) {
+  parts_->check_exclusive("World::on_restore");
+  return parts_->signals.connect(std::move(handler), module);
+}
+
+Connection World::connect(detail::SkipHandler handler, const char* module) {
   parts_->check_exclusive("World::on_skipped_command");
-  return parts_->signals.connect(std::move(handler));
+  return parts_->signals.connect(std::move(handler), module);
 }
 
 void World::disconnect(Connection connection) {
@@ -276,6 +293,14 @@ void World::disconnect(Connection connection) {
 std::uint64_t World::skipped_commands() const noexcept { return parts_->signals.skip_count(); }
 
 void World::abort_if_undeclared(detail::Use use) const noexcept { parts_->check_declared(*this, use); }
+
+void detail::forget_code(World& world, const char* module) {
+  WorldParts& parts = Inside::parts(world);
+  parts.check_exclusive("Reloading a module");
+  parts.schedules.remove_systems_of(module);
+  parts.signals.disconnect_all_of(module);
+  world.observed_ = parts.signals.any() || Inside::storage(world).tracks_any();
+}
 
 const detail::QueryPlan& detail::plan_for(World& world, const Terms& terms) {
   for (const Term& term : terms) {

@@ -7,9 +7,11 @@
 
 #include "base/loop_costs.hpp"
 #include "ecs/command_pool.hpp"
+#include "ecs/hierarchy_observer.hpp"
 #include "ecs/query_plan.hpp"
 #include "ecs/relations.hpp"
 #include "ecs/resources.hpp"
+#include "ecs/schedule_list.hpp"
 #include "ecs/signals.hpp"
 
 namespace weft::detail {
@@ -40,6 +42,8 @@ struct WorldParts {
   /// Those that a schedule is running between two sync points.
   std::span<const Access* const> systems;
 
+  HierarchyObserver* hierarchy_observer = nullptr;
+  ScheduleList schedules;
   CommandPool command_pool;
   Relations relations;
   QueryCache queries;

@@ -11,6 +11,10 @@
 
 namespace weft {
 
+namespace detail {
+class ScheduleList;
+}
+
 // NOLINTBEGIN(readability-redundant-member-init): without them g++ warns users who name one field
 /// The names of systems that one must run after, and before. They may be added later.
 struct SystemOrder {
@@ -45,7 +49,7 @@ class Schedule {
   void add(std::string name, SystemOrder order, F system) {
     detail::Access access{std::move(name), {}};
     auto erased = std::make_unique<detail::SystemOf<F>>(std::move(system), world_, access);
-    add_system(std::move(access), std::move(order), std::move(erased));
+    add_system(std::move(access), std::move(order), std::move(erased), &detail::this_module);
   }
 
   template <detail::SystemFunction F>
@@ -55,7 +59,10 @@ class Schedule {
 
   /// Here the commands of the systems before it take effect. It is ordered like a system that conflicts with
   /// all. The end of the schedule is always a sync point.
-  void add_sync_point(std::string name, SystemOrder order = {});
+  void add_sync_point(std::string name, SystemOrder order = {}) {
+    add_system({std::move(name), {}, detail::Reach::exclusive}, std::move(order), nullptr,
+               &detail::this_module);
+  }
 
   /// Returns whether there was a system of that name.
   bool remove(std::string_view name);
@@ -76,9 +83,12 @@ class Schedule {
   Result<std::string> to_dot() const;
 
  private:
+  friend class detail::ScheduleList;
+
   struct State;
 
-  void add_system(detail::Access access, SystemOrder order, std::unique_ptr<detail::System> system);
+  void add_system(detail::Access access, SystemOrder order, std::unique_ptr<detail::System> system,
+                  const char* module);
 
   World& world_;
   std::unique_ptr<State> state_;

@@ -33,6 +33,8 @@ namespace detail {
 enum class Signal : std::uint8_t { add, replace, remove };
 
 using Handler = std::function<void(Commands&, Entity, void* component)>;
+using RestoreHandler = std::function<void(Commands&)>;
+using SkipHandler = std::function<void(const SkippedCommand&)>;
 
 template <class F, class T>
 concept HandlerFor = BodyFor<F, Entity, T&> || BodyFor<F, Entity>;
@@ -46,6 +48,17 @@ Handler erase_handler(F handler) {
       call_body(*shared, commands, entity, *static_cast<T*>(component));
     } else {
       call_body(*shared, commands, entity);
+    }
+  };
+}
+
+template <class F>
+RestoreHandler erase_restore_handler(F handler) {
+  return [shared = std::make_shared<F>(std::move(handler))]([[maybe_unused]] Commands& commands) {
+    if constexpr (std::is_invocable_v<F&>) {
+      (*shared)();
+    } else {
+      (*shared)(commands);
     }
   };
 }

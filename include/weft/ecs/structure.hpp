@@ -89,9 +89,10 @@ class Structure {
 
 namespace detail {
 
-/// How the rest of the layer gets at a world.
+/// How the rest of the library gets at a world.
 struct Inside {
   static const Storage& storage(const Structure& world) noexcept { return world.storage_; }
+  static Storage& storage(Structure& world) noexcept { return world.storage_; }
   static WorldParts& parts(const Structure& world) noexcept { return *world.parts_; }
 };
 

@@ -9,9 +9,14 @@
 
 #include <weft/base/atomic.hpp>
 #include <weft/base/result.hpp>
+#include <weft/ecs/detail/enrolment.hpp>
 #include <weft/ecs/detail/type_descriptor.hpp>
 
 namespace weft {
+
+namespace detail {
+class TypeRegistry;
+}
 
 /// Counts from 0 in the order of first use, so it differs from run to run. Store the hash instead.
 enum class TypeId : std::uint16_t {};
@@ -39,6 +44,7 @@ class TypeContext {
   /// Registers `T` if it is new. Fails, naming both, if another type has its name or its hash.
   template <detail::Storable T>
   Result<TypeId> add() {
+    static_cast<void>(&detail::use_of<T>);
     return add(detail::descriptor_of<T>);
   }
 
@@ -48,13 +54,18 @@ class TypeContext {
     if (const std::uint64_t guess = guess_id<T>(); guess <= id_mask) [[likely]] {
       return static_cast<TypeId>(guess);
     }
+    static_cast<void>(&detail::use_of<T>);
     return add_or_abort(detail::descriptor_of<T>);
   }
 
-  /// The reference lasts as long as the context.
+  /// The reference lasts as long as the context. Reloading a module changes the size and alignment of its
+  /// types.
   const TypeInfo& info(TypeId id) const noexcept;
 
-  /// Null if no such type has been registered.
+  /// What WEFT_REFLECT has said of it, or null. It lasts until the type's module is unloaded.
+  const TypeShape* shape(TypeId id) const noexcept;
+
+  /// Null if no such type has been registered, or if its module has been unloaded.
   const TypeInfo* find(std::string_view name) const noexcept;
   const TypeInfo* find(std::uint64_t hash) const noexcept;
 
@@ -62,8 +73,7 @@ class TypeContext {
 
  private:
   friend class World;
-
-  struct Registry;
+  friend class detail::TypeRegistry;
 
   /// Where a type is in `known_`, or the empty slot where it would go.
   struct Probe {
@@ -84,7 +94,8 @@ class TypeContext {
   template <detail::Storable T>
   std::uint64_t guess_id() const noexcept {
     const auto address = reinterpret_cast<std::uintptr_t>(&detail::descriptor_of<T>);
-    return known_[home_of(address)].load(detail::acquire) ^ address << id_bits;  // pairs with add()
+    // Pairs with TypeRegistry::publish().
+    return known_[home_of(address)].load(detail::acquire) ^ address << id_bits;
   }
 
   Result<TypeId> add(const detail::TypeDescriptor& type);
@@ -93,9 +104,10 @@ class TypeContext {
 
   /// A hash table, read without a lock, whose entries are a descriptor's address above its id.
   std::array<detail::Atomic<std::uint64_t>, std::size_t{1} << slot_bits> known_{};
-  std::unique_ptr<Registry> registry_;
+  std::unique_ptr<detail::TypeRegistry> registry_;
 };
 
+/// The context of the process. Every type that WEFT_REFLECT names is registered in it.
 TypeContext& type_context() noexcept;
 
 }  // namespace weft

@@ -14,6 +14,7 @@
 #include <weft/base/result.hpp>
 #include <weft/base/work_scheduler.hpp>
 #include <weft/ecs/detail/access.hpp>
+#include <weft/ecs/detail/aligned_memory.hpp>
 #include <weft/ecs/detail/body.hpp>
 #include <weft/ecs/detail/initial_value.hpp>
 #include <weft/ecs/signals.hpp>
@@ -24,6 +25,14 @@ namespace weft {
 
 template <class... Terms>
 class Query;
+
+namespace detail {
+
+/// Disconnects the handlers that an image has connected, and removes its systems from every Schedule of the
+/// world. Structural.
+void forget_code(World& world, const char* module);
+
+}  // namespace detail
 
 /// Any type that can be moved, of any size and alignment. Moving or destroying one may not throw, and may not
 /// use the world. An empty one is a tag, and takes no storage.
@@ -171,7 +180,7 @@ class World : public Structure {
   /// Structural.
   template <detail::Storable T>
   void remove_resource() {
-    replace_resource(id_of<T>(), {nullptr, nullptr});
+    replace_resource(id_of<T>(), nullptr);
   }
 
   /// Null if there is none.
@@ -194,22 +203,32 @@ class World : public Structure {
   /// Fires after an entity that lacked a `T` has got one, along with whatever else the call gave it.
   template <Component T, detail::HandlerFor<T> F>
   Connection on_add(F handler) {
-    return connect(detail::Signal::add, id_of<T>(), detail::erase_handler<T>(std::move(handler)));
+    return connect<T>(detail::Signal::add, std::move(handler));
   }
 
   /// Fires after add() has replaced a `T`.
   template <Component T, detail::HandlerFor<T> F>
   Connection on_replace(F handler) {
-    return connect(detail::Signal::replace, id_of<T>(), detail::erase_handler<T>(std::move(handler)));
+    return connect<T>(detail::Signal::replace, std::move(handler));
   }
 
   /// Fires before a `T` is removed or its entity destroyed, while the entity is still whole.
   template <Component T, detail::HandlerFor<T> F>
   Connection on_remove(F handler) {
-    return connect(detail::Signal::remove, id_of<T>(), detail::erase_handler<T>(std::move(handler)));
+    return connect<T>(detail::Signal::remove, std::move(handler));
   }
 
-  Connection on_skipped_command(std::function<void(const SkippedCommand&)> handler);
+  /// Fires once after a load, a restore or a reload, in place of the signals above. The handler takes
+  /// `([Commands&])`.
+  template <class F>
+    requires(std::invocable<F&> || std::invocable<F&, Commands&>)
+  Connection on_restore(F handler) {
+    return connect(detail::erase_restore_handler(std::move(handler)), &detail::this_module);
+  }
+
+  Connection on_skipped_command(std::function<void(const SkippedCommand&)> handler) {
+    return connect(std::move(handler), &detail::this_module);
+  }
 
   /// Does nothing if it is not connected.
   void disconnect(Connection connection);
@@ -218,6 +237,7 @@ class World : public Structure {
   std::uint64_t skipped_commands() const noexcept;
 
  private:
+  friend void detail::forget_code(World& world, const char* module);
   friend const detail::QueryPlan& detail::plan_for(World& world, const detail::Terms& terms);
 
   using Types = std::span<const TypeId>;
@@ -255,8 +275,17 @@ class World : public Structure {
   bool link(TypeId kind, Entity source, Entity target);
   bool unlink(TypeId kind, Entity source, Entity target);
   void* find_resource(TypeId type) const noexcept;
-  void replace_resource(TypeId type, std::unique_ptr<void, void (*)(void*)> value);
-  Connection connect(detail::Signal signal, TypeId type, detail::Handler handler);
+  void replace_resource(TypeId type, detail::AlignedMemory value);
+
+  // `module` is the image that holds the handler's code.
+  Connection connect(detail::Signal signal, TypeId type, detail::Handler handler, const char* module);
+  Connection connect(detail::RestoreHandler handler, const char* module);
+  Connection connect(detail::SkipHandler handler, const char* module);
+
+  template <class T, class F>
+  Connection connect(detail::Signal signal, F handler) {
+    return connect(signal, id_of<T>(), detail::erase_handler<T>(std::move(handler)), &detail::this_module);
+  }
 
   /// Whether any signal is connected or any change tracked, so that a change may need announcing.
   bool observed_ = false;
@@ -347,15 +376,15 @@ WEFT_ALWAYS_INLINE T* World::get(Entity entity) noexcept {
 
 template <detail::Storable T, class... Arguments>
 T& World::emplace_resource(Arguments&&... arguments) {
-  std::unique_ptr<T> value;
+  detail::AlignedMemory memory = detail::allocate_aligned(sizeof(T), alignof(T));
+  T* made = nullptr;
   if constexpr (std::is_constructible_v<T, Arguments...>) {
-    value = std::make_unique<T>(std::forward<Arguments>(arguments)...);
+    made = ::new (memory.get()) T(std::forward<Arguments>(arguments)...);
   } else {
-    value.reset(new T{std::forward<Arguments>(arguments)...});  // an aggregate, for clang 14
+    made = ::new (memory.get()) T{std::forward<Arguments>(arguments)...};  // an aggregate, for clang 14
   }
-  T& made = *value;
-  replace_resource(id_of<T>(), {value.release(), [](void* old) { delete static_cast<T*>(old); }});
-  return made;
+  replace_resource(id_of<T>(), std::move(memory));
+  return *made;
 }
 
 }  // namespace weft

@@ -17,6 +17,9 @@ namespace weft::detail {
 
 inline constexpr std::size_t chunk_size = std::size_t{16} << 10U;
 
+/// Moves an array of values to raw memory, and leaves it raw.
+void relocate_values(const TypeInfo& type, std::byte* to, std::byte* from, std::size_t count) noexcept;
+
 struct Column {
   std::size_t offset;  ///< In a chunk. A tag's is 0.
   std::size_t size;
@@ -85,7 +88,7 @@ struct Archetype {
 };
 
 struct Chunk {
-  std::byte* data;
+  std::byte* data;  ///< Null while the chunk is free.
   Archetype* archetype;
   Places places;  ///< Those of the archetype, which saves a look-up a step.
   std::uint32_t size;

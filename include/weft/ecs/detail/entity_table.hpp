@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <vector>
 
 #include <weft/ecs/detail/memory_block.hpp>
 #include <weft/ecs/entity.hpp>
@@ -81,11 +82,45 @@ class EntityTable {
     first_free_ = index;
   }
 
+  /// How many indices have ever been used. Each is living, free or retired.
+  std::size_t extent() const noexcept { return used_; }
+
+  bool is_living(std::uint32_t index) const noexcept {
+    return index < used_ && records()[index].generation % 2 == 1;
+  }
+
+  /// An index that no entity has, and one more than the generation of the last that had it.
+  struct Vacancy {
+    std::uint32_t index;
+    std::uint32_t generation;
+  };
+
+  /// In the order in which they will be reused.
+  std::vector<Vacancy> free_indices() const;
+  /// Those that will never be reused, in rising order.
+  std::vector<std::uint32_t> retired_indices() const;
+
+  /// Reuses its own memory.
+  void copy_from(const EntityTable& other);
+
+  // Filling an empty table from a file: begin_claims(), and then one claim for each index. A claim returns
+  // false, and does nothing, if its index is out of range or taken, or its generation impossible.
+  void begin_claims(std::uint32_t extent);
+  bool claim_retired(std::uint32_t index) noexcept;
+  /// The index that is claimed last is reused first.
+  bool claim_free(Vacancy vacancy) noexcept;
+  /// In the rows from `first` on. Returns how many it claimed before one failed.
+  std::size_t claim(std::span<const Entity> entities, Location first) noexcept;
+
  private:
   friend struct EntityTableTest;
 
   static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
   static constexpr std::uint32_t last_generation = std::numeric_limits<std::uint32_t>::max();
+
+  bool is_unclaimed(std::uint32_t index) const noexcept {
+    return index < used_ && records()[index].generation == 0;
+  }
 
   struct Record {
     std::uint32_t generation;  ///< Odd while in use, and never 0: no handle matches a free record.

@@ -25,9 +25,10 @@ class Storage {
 
   TypeContext& types() const noexcept { return types_; }
   const EntityTable& entities() const noexcept { return entities_; }
+  EntityTable& entities() noexcept { return entities_; }
   const Chunk& chunk(std::uint32_t index) const noexcept { return chunks_[index]; }
 
-  /// In the order in which they were made. None is ever removed.
+  /// In the order in which they were made. Only swap() takes any away.
   std::span<const std::unique_ptr<Archetype>> archetypes() const noexcept { return archetypes_; }
 
   /// `entity` is alive, here and below.
@@ -43,6 +44,12 @@ class Storage {
   Archetype& toggle(Archetype& from, TypeId type) {
     return from.last_edge.first == type ? *from.last_edge.second : follow_edge(from, type);
   }
+
+  /// `types` are sorted by hash.
+  Archetype& find_or_add(std::span<const TypeInfo* const> types);
+
+  /// Those that have entities, in the order in which queries visit them.
+  std::vector<const Archetype*> archetypes_in_order() const;
 
   Row create(Archetype& archetype);
 
@@ -68,14 +75,40 @@ class Storage {
 
   void trim() { pool_.trim(); }
 
+  // The rest is for loading and restoring. It leaves the entity table to the caller, and stamps nothing.
+
+  /// Adds raw rows, whose entities are raw too. `fill` gets them chunk by chunk.
+  using FillAt = FunctionRef<void(Row first, Location location, std::size_t count, std::size_t done)>;
+  void append_rows(Archetype& archetype, std::size_t count, FillAt fill);
+
+  /// Destroys every component, which leaves all rows raw.
+  void destroy_components() noexcept;
+
+  /// Takes away all rows, which are raw.
+  void drop_rows() noexcept;
+
+  /// After drop_rows(), puts back raw rows in the very chunks that they had, so that old locations hold.
+  void put_back(Archetype& archetype, std::span<const std::uint32_t> chunks, std::uint32_t rows);
+  /// Ends a series of put_back().
+  void find_free_chunks();
+
+  /// Exchanges the entities and archetypes with one that tracks nothing, and is then fit only to be
+  /// destroyed.
+  void swap(Storage& other);
+
+  /// Marks every component as changed.
+  void stamp_all() noexcept;
+
  private:
   Archetype& follow_edge(Archetype& from, TypeId type);
   Archetype& add_edge(Archetype& from, TypeId type);
-  Archetype& find_or_add(std::span<const TypeInfo* const> types);
+  void start_logs(TypeId type);
   void start_log(Archetype& archetype, Column& column) const;
 
   std::uint32_t chunk_with_room(Archetype& archetype);
   std::uint32_t add_chunk(Archetype& archetype);
+  static void make_room_for_chunk(Archetype& archetype);
+  void attach_chunk(Archetype& archetype, std::uint32_t index);
   void drop_last_chunk(Archetype& archetype) noexcept;
 
   Row append_row(Archetype& archetype, std::uint32_t chunk, Entity entity) noexcept;

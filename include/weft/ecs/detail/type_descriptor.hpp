@@ -29,6 +29,11 @@ struct TypeOperations {
   void (*relocate)(void* to, void* from) noexcept = nullptr;
   /// Null where there is nothing to do.
   void (*destroy)(void* value) noexcept = nullptr;
+  /// Whether a copy of the bytes is a copy of the value.
+  bool is_plain = true;
+
+  /// A resource need not be.
+  bool is_movable() const noexcept { return is_plain || relocate != nullptr; }
 };
 
 template <class T>
@@ -45,6 +50,7 @@ void destroy_value(void* value) noexcept {
 template <class T>
 constexpr TypeOperations operations_of() noexcept {
   TypeOperations operations;
+  operations.is_plain = std::is_trivially_copyable_v<T>;
   if constexpr (!std::is_trivially_copyable_v<T> && std::is_move_constructible_v<T>) {
     operations.relocate = relocate_value<T>;
   }
@@ -69,7 +75,7 @@ struct TypeDescriptor {
 };
 
 template <class T>
-inline constexpr TypeDescriptor descriptor_of{
+WEFT_PER_MODULE inline constexpr TypeDescriptor descriptor_of{
     Tag<T> ? 0 : sizeof(T), alignof(T),   operations_of<T>(),    type_name<T>,
     Spelling<T>::name,      &this_module, WEFT_TRANSLATION_UNIT,
 };
