@@ -24,6 +24,9 @@ function(check_includes file layer)
       list(APPEND forbidden ${weft_${other}_private_headers})
     endif()
   endforeach()
+  if(NOT file MATCHES "^include/")
+    list(REMOVE_ITEM forbidden "" ${weft_${layer}_private_headers}) # two layers may bring the same one
+  endif()
   list(JOIN forbidden "|" forbidden)
 
   file(READ ${ROOT}/${file} text)

@@ -1,1 +1,9 @@
-weft_add_layer(snapshot)
+weft_find_or_leave_out(snapshot XxHash libxxhash-dev)
+weft_find_or_leave_out(snapshot Lz4 liblz4-dev)
+
+weft_add_layer(snapshot
+  assembly.cpp checkpoint.cpp decoder.cpp decoder_plan.cpp encoder.cpp envelope.cpp extension.cpp files.cpp
+  files_linux.cpp image_types.cpp inventory.cpp layouts.cpp merge.cpp migration.cpp numbers.cpp read_body.cpp save.cpp
+  shapes.cpp world_copy.cpp write_body.cpp)
+target_link_libraries(weft_snapshot PRIVATE Lz4::Lz4 $<BUILD_INTERFACE:XxHash::XxHash>)
+set_target_properties(weft_snapshot PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,56 @@
+// Questions about a TypeShape, and values of one.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include <weft/ecs/detail/aligned_memory.hpp>
+#include <weft/snapshot/type_shape.hpp>
+
+namespace weft::detail {
+
+/// How deep the values in a value may lie. Only a type that holds a list of itself comes near it.
+inline constexpr unsigned max_value_depth = 256;
+
+inline Error too_deep() { return {"its values nest more than " + std::to_string(max_value_depth) + " deep"}; }
+
+/// An empty structure that takes no room, for reading into a tag.
+inline constexpr TypeShape tag_shape{
+    .fields = {}, .operations = {.construct = [](void* /*values*/, std::size_t /*count*/) noexcept {}}};
+
+inline std::byte* address_of(const TypeField& field, std::byte* structure) noexcept {
+  return static_cast<std::byte*>(field.detail_address_in(structure));
+}
+
+/// What a converted type is saved as in the end, or else the shape itself.
+const TypeShape& saved_form(const TypeShape& shape) noexcept;
+
+/// Where the fields of a structure are in it.
+std::vector<std::size_t> field_offsets(const TypeShape& structure);
+
+/// Whether two images agree on the names, kinds and places of all that is in a type.
+bool have_same_layout(const TypeShape& a, const TypeShape& b);
+
+bool may_hold_entities(const TypeShape& shape);
+
+/// Default values of a shape, side by side.
+class ShapedValues {
+ public:
+  ShapedValues(const TypeShape& shape, std::size_t count);
+  ShapedValues(ShapedValues&&) noexcept = default;
+  ShapedValues& operator=(ShapedValues&&) = delete;
+  ~ShapedValues();
+
+  std::byte* data() const noexcept { return memory_.get(); }
+
+  /// Gives up the values, which are not destroyed.
+  AlignedMemory release() noexcept { return std::move(memory_); }
+
+ private:
+  const TypeShape* shape_;
+  std::size_t count_;
+  AlignedMemory memory_;
+};
+
+}  // namespace weft::detail
