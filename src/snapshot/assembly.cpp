@@ -28,7 +28,9 @@ Assembly::Assembly(World& staged, const LoadOptions& options, const Extension& e
       storage_{Inside::storage(staged)},
       options_{options},
       extension_{extension},
-      budget_{options.memory_limit} {}
+      budget_{options.memory_limit} {
+  staged.register_component<Link>();
+}
 
 Result<std::optional<LoadedType>> Assembly::find_value_type(std::string_view name) const {
   const TypeInfo* type = type_context().find(name);
