@@ -1,4 +1,4 @@
-foreach(layer IN ITEMS frame ecs scene)
+foreach(layer IN ITEMS frame snapshot scene)
   if(NOT TARGET weft::${layer})
     weft_leave_out("the benchmarks" "they need the ${layer} layer")
   endif()
@@ -11,7 +11,7 @@ add_executable(weft-bench ${sources})
 weft_set_build_flags(weft-bench)
 # A short loop that happens to straddle two cache lines takes up to 1.6 times as long, on either side of a row.
 target_compile_options(weft-bench PRIVATE -falign-loops=64)
-target_link_libraries(weft-bench PRIVATE weft::frame weft::ecs weft::scene benchmark::benchmark fmt::fmt)
+target_link_libraries(weft-bench PRIVATE weft::frame weft::snapshot weft::scene benchmark::benchmark fmt::fmt)
 
 # The peers are optional: a row whose peer is missing says so.
 find_package(TBB CONFIG QUIET)

@@ -32,8 +32,7 @@ void drain_enrolments(TypeContext& context) noexcept {
   }
   const std::scoped_lock lock{queue_lock};
   for (const Enrolment* each = queued.load(); each != nullptr; each = each->next_in_queue) {
-    // A clash is reported if the type is ever used.
-    static_cast<void>(TypeRegistry::of(context).add(*each->type, each->shape));
+    TypeRegistry::of(context).offer(*each->type, each->shape);
   }
   queued.store(nullptr, release);
 }

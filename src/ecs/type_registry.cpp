@@ -22,9 +22,8 @@ std::unique_ptr<KnownType> learn(const TypeDescriptor& type) {
 
 /// Whether `met`, which has the name of `known` and a descriptor that is new, is the same type.
 bool is_same_type(const KnownType& known, const KnownType& met) {
-  const bool is_private = met.info.name.find(anonymous_namespace) != std::string::npos;
-  return !is_private && known.unpinned_name == met.unpinned_name && known.info.size == met.info.size &&
-         known.info.alignment == met.info.alignment &&
+  return !is_private(met.info.name) && known.unpinned_name == met.unpinned_name &&
+         known.info.size == met.info.size && known.info.alignment == met.info.alignment &&
          std::ranges::count(known.sightings, met.sightings.front().module, &Sighting::module) == 0;
 }
 
@@ -61,11 +60,26 @@ Result<TypeId> TypeRegistry::add(const TypeDescriptor& type, ShapeGetter shape) 
   } else {
     return matched.error();
   }
+  if (const auto offered = offered_.find(&type); offered != offered_.end()) {
+    shape = offered->second;
+    offered_.erase(offered);
+  }
   if (shape != nullptr) {
     std::ranges::find(known->sightings, &type, &Sighting::descriptor)->shape = &shape();
     choose_shape(*known);
   }
   return known->info.id;
+}
+
+void TypeRegistry::offer(const TypeDescriptor& type, ShapeGetter shape) {
+  if (is_private(type.name())) {
+    const std::scoped_lock lock{lock_};
+    if (context_.probe(type).entry == 0) {
+      offered_.try_emplace(&type, shape);
+      return;
+    }
+  }
+  static_cast<void>(add(type, shape));
 }
 
 Result<KnownType*> TypeRegistry::match(std::unique_ptr<KnownType> met) {

@@ -47,6 +47,10 @@ class TypeRegistry {
   /// `shape` is null unless the type is reflected.
   Result<TypeId> add(const TypeDescriptor& type, ShapeGetter shape);
 
+  /// As add(), but a type in an anonymous namespace waits until it is used: its name may stand for several,
+  /// of which a program uses one. A clash is reported then too.
+  void offer(const TypeDescriptor& type, ShapeGetter shape);
+
   /// Needs no lock: an element is set before anyone has its id.
   KnownType& operator[](TypeId id) const noexcept;
 
@@ -70,9 +74,15 @@ class TypeRegistry {
   TypeContext& context_;
   mutable PoliteLock lock_;
   FlatMap<std::uint64_t, KnownType*> by_hash_;
+  FlatMap<const TypeDescriptor*, ShapeGetter> offered_;
   std::size_t slots_used_ = 0;
   std::array<std::unique_ptr<KnownType>, TypeContext::max_types> by_id_;
 };
+
+/// Whether it is the name of a type that only one source file can have.
+inline bool is_private(std::string_view name) noexcept {
+  return name.find(anonymous_namespace) != std::string_view::npos;
+}
 
 std::uint64_t hash_of_name(std::string_view name) noexcept;
 

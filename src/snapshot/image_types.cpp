@@ -32,7 +32,7 @@ Result<void> add_types(const ImageTypes& image) {
 Result<void> register_shared_types(const ImageTypes& image) {
   FlatSet<std::string> names;
   for (const Enrolment* each = image.first; each != nullptr; each = each->next) {
-    if (std::string name = each->type->name(); name.find(anonymous_namespace) == std::string::npos) {
+    if (std::string name = each->type->name(); !is_private(name)) {
       names.insert(std::move(name));
     }
   }

@@ -211,6 +211,12 @@ WEFT_REFLECT(Unusual, letter, grid, flags, nothing, empty, wide);
 WEFT_REFLECT(std::string);
 
 namespace weft::test {
+
+struct NeverUsed {
+  std::optional<sample::Target> aim;
+};
+WEFT_REFLECT(NeverUsed, WEFT_RENAMED(aim, target));
+
 namespace {
 
 TEST(Reflection, CoversBuiltInArraysBasesAndTypesThatAreNoStructures) {
@@ -227,13 +233,18 @@ TEST(Reflection, CoversBuiltInArraysBasesAndTypesThatAreNoStructures) {
   EXPECT_EQ(*world.get<std::string>(entity), "x");
 }
 
-struct NeverUsed {
-  std::optional<Target> aim;
+struct Private {
+  int value = 0;
 };
-WEFT_REFLECT(NeverUsed, WEFT_RENAMED(aim, target));
+WEFT_REFLECT(Private, value);
+
+TEST(Reflection, LeavesANameInAnAnonymousNamespaceFreeUntilItsTypeIsUsed) {
+  EXPECT_EQ(type_context().find(type_name<Private>()), nullptr);
+  EXPECT_EQ(type_context().shape(type_context().id<Private>()), &shape_of<Private>());
+}
 
 TEST(Reflection, RegistersATypeThatNoCodeUses) {
-  const TypeInfo* type = type_context().find("weft::test::{anonymous}::NeverUsed");
+  const TypeInfo* type = type_context().find("weft::test::NeverUsed");
   ASSERT_NE(type, nullptr);
   const TypeShape& shape = *type_context().shape(type->id);
   ASSERT_EQ(shape.fields.size(), 1U);

@@ -107,7 +107,7 @@ class TypeContext {
   std::unique_ptr<detail::TypeRegistry> registry_;
 };
 
-/// The context of the process. Every type that WEFT_REFLECT names is registered in it.
+/// The context of the process. WEFT_REFLECT registers a type in it, unless that is in an anonymous namespace.
 TypeContext& type_context() noexcept;
 
 }  // namespace weft
