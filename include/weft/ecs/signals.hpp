@@ -20,6 +20,8 @@ enum class SkipReason : std::uint8_t {
   cycle,
   /// A Pending was used before the command that creates it took effect, or after its batch of commands.
   no_such_pending,
+  /// The node that Level::attach() was given has been dropped.
+  dropped_node,
 };
 
 struct SkippedCommand {
