@@ -1,0 +1,122 @@
+#include <weft/level/save.hpp>
+
+#include "ecs/world_parts.hpp"
+#include "level/level_parts.hpp"
+#include "level/scene_record.hpp"
+#include "level/stand_ins.hpp"
+#include "snapshot/files.hpp"
+
+namespace weft {
+namespace {
+
+using detail::SceneRecord;
+
+Result<void> check_loadable(const SceneRecord& record, std::span<const Prefab> prefabs, const World& world) {
+  const Result<void> whole = detail::check_record(record, prefabs, world);
+  return whole ? detail::check_animators(record, prefabs, world) : whole;
+}
+
+Result<std::vector<Prefab>> find_prefabs(const SceneRecord& record, const Level& level) {
+  std::vector<Prefab> prefabs;
+  for (const std::string& name : record.prefabs) {
+    const Prefab* prefab = level.find_prefab(name);
+    if (!prefab) {
+      return Error{"it needs a prefab named '" + name + "': give it to Level::add_prefab() first"};
+    }
+    prefabs.push_back(*prefab);
+  }
+  return prefabs;
+}
+
+/// The save of a plain World has none, and so it is a level with no nodes.
+SceneRecord extract_record(World& staged) {
+  auto* resource = staged.resource<SceneRecord>();
+  SceneRecord record = resource ? std::move(*resource) : SceneRecord{};
+  staged.remove_resource<SceneRecord>();
+  return record;
+}
+
+template <class T>
+Result<T> explained(const std::string& what, Result<T> result) {
+  return result ? std::move(result) : Error{what + ": " + result.error().message};
+}
+
+Result<std::vector<std::byte>> save_level(const Level& level, const SaveOptions& options) {
+  Result<detail::TakenRecord> taken = detail::take_record(level);
+  if (!taken) {
+    return taken.error();
+  }
+  const SceneRecord& record = taken->record;
+  for (const detail::EntityInstance& instance : record.instances) {
+    if (record.prefabs[instance.prefab].empty()) {
+      return Error{"the prefab of " + detail::name_entity(instance.entity) +
+                   " has no name to be saved by: give it one with Level::add_prefab()"};
+    }
+  }
+  if (const Result<void> loadable = check_loadable(record, taken->prefabs, level.world()); !loadable) {
+    return loadable.error();
+  }
+  return detail::save_world(level.world(), options, detail::HandleStandIns{}.extension(&record));
+}
+
+Result<void> load_level(Level& level, std::span<const std::byte> bytes, const LoadOptions& options) {
+  detail::Inside::parts(level.world()).check_exclusive("weft::load");
+  const detail::HandleStandIns stand_ins;
+  World staged;
+  const Result<detail::DroppedFields> dropped =
+      detail::stage_world(staged, bytes, options, stand_ins.extension());
+  if (!dropped) {
+    return dropped.error();
+  }
+  const SceneRecord record = extract_record(staged);
+  const Result<std::vector<Prefab>> prefabs = find_prefabs(record, level);
+  if (!prefabs) {
+    return prefabs.error();
+  }
+  if (Result<void> loadable = check_loadable(record, *prefabs, staged); !loadable) {
+    return loadable;
+  }
+
+  detail::adopt_world(level.world(), staged, stand_ins.extension());
+  detail::LevelParts::of(level).forget_entities();
+  detail::plant_record(level, record, *prefabs);
+  level.graph().update();
+  detail::announce_restore(level.world());
+  dropped->report(options);
+  return {};
+}
+
+Result<std::uint64_t> hash_level(const Level& level, const SkipType& skip) {
+  Result<detail::TakenRecord> taken = detail::take_record(level);
+  if (!taken) {
+    return taken.error();
+  }
+  return detail::hash_world(level.world(), skip, detail::HandleStandIns{}.extension(&taken->record));
+}
+
+}  // namespace
+
+Result<std::vector<std::byte>> save(const Level& level, const SaveOptions& options) {
+  return explained("cannot save the level", save_level(level, options));
+}
+
+Result<void> load(Level& level, std::span<const std::byte> bytes, const LoadOptions& options) {
+  return explained("cannot load the save", load_level(level, bytes, options));
+}
+
+Result<void> save_file(const Level& level, const std::filesystem::path& path, const SaveOptions& options) {
+  const Result<std::vector<std::byte>> bytes = save(level, options);
+  return bytes ? detail::replace_file(path, *bytes) : bytes.error();
+}
+
+Result<void> load_file(Level& level, const std::filesystem::path& path, const LoadOptions& options) {
+  const Result<std::vector<std::byte>> bytes = detail::read_whole_file(path, options.memory_limit);
+  return bytes ? explained("cannot load " + path.string(), load_level(level, *bytes, options))
+               : bytes.error();
+}
+
+Result<std::uint64_t> state_hash(const Level& level, const SkipType& skip) {
+  return explained("cannot hash the level", hash_level(level, skip));
+}
+
+}  // namespace weft
