@@ -122,15 +122,14 @@ void ScheduleList::remove(Schedule& schedule) noexcept {
   std::erase(schedules_, &schedule);
 }
 
-void ScheduleList::remove_systems_of(const char* module) {
-  std::vector<std::unique_ptr<ScheduledSystem>> removed;  // they die last, since one may own a Schedule
+void ScheduleList::remove_systems_of(const char* module, std::vector<std::shared_ptr<void>>& removed) {
   const std::scoped_lock lock{lock_};
   for (Schedule* schedule : schedules_) {
     Schedule::State& state = *schedule->state_;
     state.begin_change();
     for (std::unique_ptr<ScheduledSystem>& system : state.systems) {
       if (system->module == module) {
-        removed.push_back(std::move(system));
+        removed.emplace_back(std::move(system));
       }
     }
     std::erase(state.systems, nullptr);

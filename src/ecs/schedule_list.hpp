@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "base/polite_lock.hpp"
@@ -20,7 +21,7 @@ class ScheduleList {
 
   void add(Schedule& schedule);
   void remove(Schedule& schedule) noexcept;
-  void remove_systems_of(const char* module);
+  void remove_systems_of(const char* module, std::vector<std::shared_ptr<void>>& removed);
 
  private:
   PoliteLock lock_;

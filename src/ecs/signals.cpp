@@ -37,8 +37,13 @@ void Signals::disconnect(Connection connection) {
   disconnect_if([connection](const auto& listener) { return listener.connection == connection; });
 }
 
-void Signals::disconnect_all_of(const char* module) {
-  disconnect_if([module](const auto& listener) { return listener.module == module; });
+void Signals::disconnect_all_of(const char* module, std::vector<std::shared_ptr<void>>& removed) {
+  disconnect_if([&]<class F>(Listener<F>& listener) {
+    if (listener.module == module) {
+      removed.push_back(std::make_shared<F>(std::move(listener.handler)));
+    }
+    return listener.module == module;
+  });
 }
 
 void Signals::fire(Signal signal, Row row, const Column& column) noexcept {

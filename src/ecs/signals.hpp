@@ -19,7 +19,7 @@ class Signals {
   Connection connect(RestoreHandler handler, const char* module);
   Connection connect(SkipHandler handler, const char* module);
   void disconnect(Connection connection);
-  void disconnect_all_of(const char* module);
+  void disconnect_all_of(const char* module, std::vector<std::shared_ptr<void>>& removed);
 
   /// Whether any handler listens for components.
   bool any() const noexcept { return !by_key_.empty(); }

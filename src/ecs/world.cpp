@@ -294,11 +294,11 @@ std::uint64_t World::skipped_commands() const noexcept { return parts_->signals.
 
 void World::abort_if_undeclared(detail::Use use) const noexcept { parts_->check_declared(*this, use); }
 
-void detail::forget_code(World& world, const char* module) {
+void detail::forget_code(World& world, const char* module, std::vector<std::shared_ptr<void>>& removed) {
   WorldParts& parts = Inside::parts(world);
   parts.check_exclusive("Reloading a module");
-  parts.schedules.remove_systems_of(module);
-  parts.signals.disconnect_all_of(module);
+  parts.schedules.remove_systems_of(module, removed);
+  parts.signals.disconnect_all_of(module, removed);
   world.observed_ = parts.signals.any() || Inside::storage(world).tracks_any();
 }
 

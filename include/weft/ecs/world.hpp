@@ -29,8 +29,8 @@ class Query;
 namespace detail {
 
 /// Disconnects the handlers that an image has connected, and removes its systems from every Schedule of the
-/// world. Structural.
-void forget_code(World& world, const char* module);
+/// world. Structural. The caller gets them to destroy, since that runs the image's code, which may wait.
+void forget_code(World& world, const char* module, std::vector<std::shared_ptr<void>>& removed);
 
 }  // namespace detail
 
@@ -237,7 +237,8 @@ class World : public Structure {
   std::uint64_t skipped_commands() const noexcept;
 
  private:
-  friend void detail::forget_code(World& world, const char* module);
+  friend void detail::forget_code(World& world, const char* module,
+                                  std::vector<std::shared_ptr<void>>& removed);
   friend const detail::QueryPlan& detail::plan_for(World& world, const detail::Terms& terms);
 
   using Types = std::span<const TypeId>;
