@@ -101,7 +101,7 @@ Result<Prefab> Prefab::compile(std::span<const PrefabNode> nodes, std::span<cons
   if (const Result<void> trees = check_trees(nodes); !trees) {
     return trees.error();
   }
-  auto data = std::make_shared<PrefabData>();
+  auto data = std::make_unique<PrefabData>();
   const Result<std::vector<bool>> taken = take_trees(nodes, roots, *data);
   if (!taken) {
     return taken.error();
@@ -121,6 +121,26 @@ Result<Prefab> Prefab::compile(std::span<const PrefabNode> nodes, std::span<cons
     data->clip_names.try_emplace(clips[index].name, index);
   }
   return Prefab{std::move(data)};
+}
+
+Prefab::Prefab(std::unique_ptr<const PrefabData> data) noexcept : data_{data.release()} {}
+
+Prefab::Prefab(const Prefab& other) noexcept : data_{other.data_} {
+  data_->owners.fetch_add(1, detail::relaxed);  // `other` keeps it alive meanwhile
+}
+
+Prefab& Prefab::operator=(const Prefab& other) noexcept {
+  if (this != &other) {
+    Prefab copy{other};
+    std::swap(data_, copy.data_);
+  }
+  return *this;
+}
+
+Prefab::~Prefab() {
+  if (data_->owners.fetch_sub(1, detail::acq_rel) == 1) {  // orders every owner's reads before the deletion
+    delete data_;
+  }
 }
 
 std::span<const Pose> Prefab::rest_poses() const noexcept { return data_->rest_poses; }

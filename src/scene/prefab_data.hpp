@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -7,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <weft/base/atomic.hpp>
 #include <weft/scene/compiled_clip.hpp>
 #include <weft/scene/pose.hpp>
 
@@ -26,6 +28,8 @@ struct PrefabData {
   std::vector<CompiledClip> clips;
   Names node_names;
   Names clip_names;
+
+  mutable Atomic<std::size_t> owners{1};
 };
 
 }  // namespace weft::detail

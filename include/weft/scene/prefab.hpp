@@ -42,9 +42,9 @@ class Prefab {
                                 std::span<const std::uint32_t> roots);
 
   // There is no move, so that no Prefab is ever empty.
-  Prefab(const Prefab&) = default;
-  Prefab& operator=(const Prefab&) = default;
-  ~Prefab() = default;
+  Prefab(const Prefab& other) noexcept;
+  Prefab& operator=(const Prefab& other) noexcept;
+  ~Prefab();
 
   /// By node index.
   std::span<const Pose> rest_poses() const noexcept;
@@ -58,9 +58,11 @@ class Prefab {
   friend class SceneGraph;
   friend struct detail::SceneAccess;
 
-  explicit Prefab(std::shared_ptr<const detail::PrefabData> data) noexcept : data_{std::move(data)} {}
+  explicit Prefab(std::unique_ptr<const detail::PrefabData> data) noexcept;
 
-  std::shared_ptr<const detail::PrefabData> data_;
+  // It counts its owners itself. A shared_ptr would point into the code that made it, which a reload may
+  // unload.
+  const detail::PrefabData* data_;
 };
 
 /// Owns the nodes of one copy of a Prefab. Each handle may be given to a different job, or moved out.
