@@ -71,6 +71,9 @@ struct WeftSaves {
 #if WEFT_BENCH_ENTT
 /// Its archives do as little as one can: they copy bytes, into a buffer of the right size, and check nothing.
 struct EnttSaves {
+  static constexpr std::size_t size =
+      16 + population * (3 * sizeof(entt::entity) + sizeof(Place) + sizeof(Motion));
+
   void fill() {
     for (std::size_t index = 0; index < population; ++index) {
       const entt::entity entity = registry.create();
@@ -80,8 +83,6 @@ struct EnttSaves {
   }
 
   auto save() const {
-    constexpr std::size_t size =
-        16 + population * (3 * sizeof(entt::entity) + sizeof(Place) + sizeof(Motion));
     auto bytes = std::make_unique_for_overwrite<std::array<std::byte, size>>();
     auto archive = [end = bytes->data()](const auto& value) mutable {
       std::memcpy(end, &value, sizeof(value));
@@ -112,6 +113,20 @@ struct EnttSaves {
   }
 
   entt::registry registry;
+};
+
+/// It appends to a vector that has room, which gives what weft::save() does.
+struct EnttAppends : EnttSaves {
+  std::unique_ptr<Bytes> save() const {
+    auto bytes = std::make_unique<Bytes>();
+    bytes->reserve(size);
+    auto archive = [&](const auto& value) {
+      const auto raw = std::as_bytes(std::span{&value, 1});
+      bytes->insert(bytes->end(), raw.begin(), raw.end());
+    };
+    entt::snapshot{registry}.get<entt::entity>(archive).get<Place>(archive).get<Motion>(archive);
+    return bytes;
+  }
 };
 #endif
 
@@ -198,6 +213,13 @@ std::vector<Row> saving_rows() {
        time_saving<WeftSaves>,
        "EnTT's snapshot",
        {WEFT_WITH_ENTT(time_saving<EnttSaves>)},
+       Goal::times_as_fast,
+       3},
+      {"`save`, 1M, against appending",
+       "ms",
+       time_saving<WeftSaves>,
+       "EnTT's snapshot into a vector",
+       {WEFT_WITH_ENTT(time_saving<EnttAppends>)},
        Goal::times_as_fast,
        3},
       {"`load`, 1M",

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <exception>
+#include <string>
+
 #include <weft/base/platform.hpp>
 
 namespace weft::detail {
@@ -18,6 +21,19 @@ WEFT_ALWAYS_INLINE bool try_call(F function, [[maybe_unused]] OnException on_exc
   function();
 #endif
   return true;
+}
+
+/// For people to read.
+inline std::string message_of([[maybe_unused]] const std::exception_ptr& exception) {
+#if WEFT_EXCEPTIONS
+  try {
+    std::rethrow_exception(exception);
+  } catch (const std::exception& standard) {
+    return standard.what();
+  } catch (...) {  // NOLINT(bugprone-empty-catch): it has no message to give
+  }
+#endif
+  return "(no std::exception)";
 }
 
 }  // namespace weft::detail

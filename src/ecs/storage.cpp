@@ -262,11 +262,11 @@ WEFT_COLD Archetype& Storage::add_edge(Archetype& from, TypeId type) {
 }
 
 Archetype& Storage::find_or_add(std::span<const TypeInfo* const> types) {
-  std::u16string key;
+  key_.clear();
   for (const TypeInfo* type : types) {
-    key.push_back(static_cast<char16_t>(type->id));
+    key_.push_back(static_cast<char16_t>(type->id));
   }
-  if (const auto found = by_types_.find(key); found != by_types_.end()) {
+  if (const auto found = by_types_.find(key_); found != by_types_.end()) {
     return *found->second;
   }
   auto archetype = std::make_unique<Archetype>(types);
@@ -276,7 +276,7 @@ Archetype& Storage::find_or_add(std::span<const TypeInfo* const> types) {
     }
   }
   reserve_one_more(archetypes_);
-  by_types_.try_emplace(std::move(key), archetype.get());
+  by_types_.try_emplace(key_, archetype.get());
   for (const TypeInfo* type : types) {
     TypeRegistry::of(types_)[type->id].holders.fetch_add(1);
   }

@@ -8,18 +8,6 @@
 
 namespace weft::detail {
 
-std::string message_of([[maybe_unused]] const std::exception_ptr& exception) {
-#if WEFT_EXCEPTIONS
-  try {
-    std::rethrow_exception(exception);
-  } catch (const std::exception& standard) {
-    return standard.what();
-  } catch (...) {  // NOLINT(bugprone-empty-catch): it has no message to give
-  }
-#endif
-  return "(no std::exception)";
-}
-
 std::unique_ptr<Failure> Failure::capture() noexcept {
   const ThreadState& thread = this_thread();
   return std::make_unique<Failure>(Failure{JobRuntime::instance().images.pin_all(), std::current_exception(),

@@ -17,8 +17,6 @@ struct ImageEntry;
 
 using ExceptionHook = std::function<void(std::exception_ptr, std::string_view)>;
 
-std::string message_of(const std::exception_ptr& exception);
-
 /// An exception that left a job. It carries the hook along, because it may outlive the scheduler.
 struct Failure {
   /// Keeps the code of the exception, and the name, from being unloaded. It is first, so that it goes last.

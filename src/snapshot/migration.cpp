@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 
+#include "base/try_call.hpp"
 #include "ecs/type_registry.hpp"
 #include "ecs/world_parts.hpp"
 #include "snapshot/decoder.hpp"
@@ -63,19 +64,12 @@ class Migration {
 
   /// With the old types registered.
   Result<void> save() {
-    Result<void> saved;
-    for (auto type = types_.begin(); saved && type != types_.end(); ++type) {
-      saved = save(type->second);
-    }
-    return saved;
+    return for_each_type([this](MigratingType& type) { return save(type); });
   }
 
   /// With the new types registered. It changes no world, and after a failure holds no value.
   Result<void> load() {
-    Result<void> loaded;
-    for (auto type = types_.begin(); loaded && type != types_.end(); ++type) {
-      loaded = load(type->second);
-    }
+    Result<void> loaded = for_each_type([this](MigratingType& type) { return load(type); });
     if (!loaded) {
       types_.clear();
     }
@@ -128,6 +122,20 @@ class Migration {
   const DroppedFields& dropped_fields() const noexcept { return dropped_; }
 
  private:
+  /// Stops at a failure. An exception is one, since it could not outlive the image that threw it.
+  Result<void> for_each_type(FunctionRef<Result<void>(MigratingType&)> step) {
+    Result<void> result;
+    for (auto next = types_.begin(); result && next != types_.end(); ++next) {
+      MigratingType& type = next->second;
+      try_call([&] { result = step(type); },
+               [&] {
+                 result = Error{"migrating " + type.info->name +
+                                " threw: " + message_of(std::current_exception())};
+               });
+    }
+    return result;
+  }
+
   template <class Visit>
   static void for_each_run(const World& world, TypeId type, Visit visit) {
     const Storage& storage = Inside::storage(world);

@@ -1,27 +1,5 @@
-// It replaces operator new for the whole program, to count.
-#include <cstdlib>
-#include <new>
-
+#include "allocations.hpp"
 #include "frame/support.hpp"
-
-namespace {
-
-std::atomic<int> allocations{0};
-
-void* counted(void* memory) {
-  ++allocations;
-  return memory;
-}
-
-}  // namespace
-
-// The other forms of new and delete go through these.
-WEFT_NOINLINE void* operator new(std::size_t size) { return counted(std::malloc(size)); }
-WEFT_NOINLINE void* operator new(std::size_t size, std::align_val_t alignment) {
-  return counted(std::aligned_alloc(static_cast<std::size_t>(alignment), size));
-}
-WEFT_NOINLINE void operator delete(void* memory) noexcept { std::free(memory); }
-WEFT_NOINLINE void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 
 namespace weft::test {
 namespace {

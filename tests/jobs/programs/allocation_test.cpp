@@ -1,28 +1,8 @@
 // A program of its own, because it replaces operator new.
 #include <array>
-#include <cstdlib>
-#include <new>
 
+#include "allocations.hpp"
 #include "jobs/fixture.hpp"
-
-namespace {
-
-std::atomic<int> allocations{0};
-
-void* counted(void* memory) {
-  ++allocations;
-  return memory;
-}
-
-}  // namespace
-
-// The other forms of new and delete go through these.
-WEFT_NOINLINE void* operator new(std::size_t size) { return counted(std::malloc(size)); }
-WEFT_NOINLINE void* operator new(std::size_t size, std::align_val_t alignment) {
-  return counted(std::aligned_alloc(static_cast<std::size_t>(alignment), size));
-}
-WEFT_NOINLINE void operator delete(void* memory) noexcept { std::free(memory); }
-WEFT_NOINLINE void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 
 namespace weft::test {
 namespace {

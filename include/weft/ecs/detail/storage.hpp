@@ -124,6 +124,7 @@ class Storage {
   ChunkPool pool_;
   std::vector<std::unique_ptr<Archetype>> archetypes_;
   FlatMap<std::u16string, Archetype*> by_types_;  ///< Each character is an id.
+  std::u16string key_;                            ///< Kept so that looking one up allocates nothing.
   FlatSet<TypeId> tracked_;
   mutable Atomic<Tick> clock_{1};
 };

@@ -1,0 +1,30 @@
+// Replaces operator new for the whole program, to count. So one source file of a program may include it, and
+// none under a sanitizer, which brings its own.
+#pragma once
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+#include <weft/base/platform.hpp>
+
+namespace weft::test {
+
+inline std::atomic<int> allocations{0};
+
+inline void* counted(void* memory) {
+  ++allocations;
+  return memory;
+}
+
+}  // namespace weft::test
+
+// NOLINTBEGIN(misc-definitions-in-headers): a replacement may not be inline
+// The other forms of new and delete go through these.
+WEFT_NOINLINE void* operator new(std::size_t size) { return weft::test::counted(std::malloc(size)); }
+WEFT_NOINLINE void* operator new(std::size_t size, std::align_val_t alignment) {
+  return weft::test::counted(std::aligned_alloc(static_cast<std::size_t>(alignment), size));
+}
+WEFT_NOINLINE void operator delete(void* memory) noexcept { std::free(memory); }
+WEFT_NOINLINE void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+// NOLINTEND(misc-definitions-in-headers)
