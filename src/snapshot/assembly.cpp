@@ -11,6 +11,10 @@
 namespace weft::detail {
 namespace {
 
+// About what these take, with the slack of their tables.
+constexpr std::size_t bytes_for_a_link = 96;
+constexpr std::size_t bytes_for_a_family_tie = 20;
+
 Error bad_index(std::uint32_t index) {
   return {"the entity index " + std::to_string(index) +
           " is out of range, is used twice or has an impossible generation"};
@@ -180,6 +184,10 @@ Result<void> Assembly::set_parents(std::span<const IndexPair> pairs) {
   if (Result<void> living = check_living(pairs); !living) {
     return living;
   }
+  const std::size_t extent = pairs.empty() ? 0 : storage_.entities().extent();
+  if (Result<void> allowed = budget_.spend(extent, bytes_for_a_family_tie); !allowed) {
+    return allowed;
+  }
   EntityHierarchy& hierarchy = Inside::parts(world_).relations.hierarchy();
   for (const auto [child, parent] : pairs) {
     if (hierarchy.parent(child) != no_node) {
@@ -200,6 +208,9 @@ Result<void> Assembly::set_parents(std::span<const IndexPair> pairs) {
 Result<void> Assembly::add_links(TypeId kind, std::span<const IndexPair> pairs) {
   if (Result<void> living = check_living(pairs); !living) {
     return living;
+  }
+  if (Result<void> allowed = budget_.spend(pairs.size(), bytes_for_a_link); !allowed) {
+    return allowed;
   }
   LinkTable& links = Inside::parts(world_).relations.links(kind);
   for (const auto [source, target] : pairs) {

@@ -24,7 +24,7 @@ Result<void> Decoder::run(std::size_t routine, Source source, std::byte* values,
   if (count == 0) {
     return {};
   }
-  if (source.depth++ > max_value_depth + 16) {  // it takes an array apart in places where an Encoder does not
+  if (source.depth > max_value_depth) {
     return too_deep();
   }
   Result<void> read;
@@ -53,6 +53,7 @@ Result<void> Decoder::run_steps(const Routine& routine, Source source, std::byte
 }
 
 Result<void> Decoder::run_step(const Step& step, Source source, std::byte* value) const {
+  source.depth += step.shape != nullptr ? depth_added_by(step.shape->kind) : 0;
   switch (step.action) {
     case Action::number: {
       const TypeKind kind = (*layouts_)[step.layout].kind;
@@ -63,9 +64,14 @@ Result<void> Decoder::run_step(const Step& step, Source source, std::byte* value
       }
       return {};
     }
-    case Action::string:
-      *reinterpret_cast<std::string*>(value) = source.in.get_text();
-      return {};
+    case Action::string: {
+      const std::string_view text = source.in.get_text();
+      Result<void> allowed = source.budget.spend(text.size(), 1);
+      if (allowed) {
+        *reinterpret_cast<std::string*>(value) = text;
+      }
+      return allowed;
+    }
     case Action::array:
       return run(step.element, source, value, step.count);
     case Action::list:

@@ -25,6 +25,9 @@ class Decoder {
   /// The saved fields that have no place in the shape, as paths.
   const std::vector<std::string>& dropped_fields() const noexcept { return dropped_; }
 
+  /// About how many bytes it takes, with a copy of the dropped fields. Many types may share one large layout.
+  std::size_t footprint() const noexcept;
+
   /// Whether read() writes every byte of a value, and reads none.
   bool fills_raw_memory() const noexcept { return is_one_copy(routines_.front()); }
 

@@ -31,6 +31,8 @@ class Decoder::Planner {
   /// Layouts that share their parts could ask for work without end. No real type comes near this.
   static constexpr std::size_t max_work = std::size_t{1} << 22U;
 
+  Error too_large() const { return decoder_.fault("", "has a saved layout that is too large"); }
+
   std::size_t put_off(std::uint32_t layout, const TypeShape& shape, const std::string& path) {
     const auto [entry, is_new] = known_.try_emplace({layout, &shape}, decoder_.routines_.size());
     if (is_new) {
@@ -59,7 +61,7 @@ class Decoder::Planner {
                    const std::string& path) {
     work_ += 16 + path.size();
     if (work_ > max_work) {
-      return decoder_.fault("", "has a saved layout that is too large");
+      return too_large();
     }
     const SavedLayout& saved = layouts_[layout];
     Step step{.action = Action::string, .offset = offset, .layout = layout, .shape = &shape, .path = path};
@@ -122,6 +124,9 @@ class Decoder::Planner {
       const auto index = static_cast<std::size_t>(std::ranges::find(names, field.name) - names.begin());
       if (index == names.size() || field.name.empty()) {
         add_skip(routine, field.layout, 1, prefix + field.name);
+        if (work_ > max_work) {
+          return too_large();
+        }
         continue;
       }
       const std::string path = prefix + std::string{shape.fields[index].name};
@@ -167,6 +172,18 @@ class Decoder::Planner {
   std::vector<std::size_t> unplanned_;
   std::size_t work_ = 0;
 };
+
+std::size_t Decoder::footprint() const noexcept {
+  std::size_t bytes = 0;
+  for (const Routine& routine : routines_) {
+    bytes +=
+        sizeof(Routine) + routine.path.size() + routine.steps.size() * (sizeof(Step) + routine.path.size());
+  }
+  for (const std::string& path : dropped_) {
+    bytes += 3 * sizeof(std::string) + 2 * path.size() + type_.size();
+  }
+  return bytes;
+}
 
 Result<Decoder> Decoder::make(Layouts layouts, std::uint32_t layout, const TypeShape& shape,
                               std::string type) {

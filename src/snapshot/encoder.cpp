@@ -76,7 +76,7 @@ Result<void> Encoder::run(std::size_t routine, const std::byte* values, std::siz
     for (const Step& step : plan.steps) {
       if (step.shape == nullptr) {
         out.put_bytes(values + step.offset, step.size);
-      } else if (Result<void> written = run_step(step, values + step.offset, out, depth + 1); !written) {
+      } else if (Result<void> written = run_step(step, values + step.offset, out, depth); !written) {
         return written;
       }
     }
@@ -87,6 +87,7 @@ Result<void> Encoder::run(std::size_t routine, const std::byte* values, std::siz
 Result<void> Encoder::run_step(const Step& step, const std::byte* value, ByteWriter& out,
                                unsigned depth) const {
   const TypeShape& shape = *step.shape;
+  depth += depth_added_by(shape.kind);
   switch (shape.kind) {
     case TypeKind::string: {
       const std::string& text = *reinterpret_cast<const std::string*>(value);

@@ -14,8 +14,7 @@ constexpr std::uint64_t beyond_any_size = std::uint64_t{1} << 62U;
 
 bool holds_a_count(TypeKind kind) noexcept { return kind == TypeKind::list || kind == TypeKind::optional; }
 
-SavedLayout read_layout(ByteReader& in) {
-  SavedLayout layout;
+Result<void> read_layout(ByteReader& in, MemoryBudget& budget, SavedLayout& layout) {
   layout.kind = in.get<TypeKind>();
   if (layout.kind == TypeKind::array) {
     layout.length = in.get<std::uint32_t>();
@@ -23,13 +22,17 @@ SavedLayout read_layout(ByteReader& in) {
   if (layout.kind == TypeKind::array || holds_a_count(layout.kind)) {
     layout.element = in.get<std::uint32_t>();
   } else if (layout.kind == TypeKind::structure) {
-    layout.fields.resize(in.get_count(2 * sizeof(std::uint32_t)));
+    const std::uint32_t count = in.get_count(2 * sizeof(std::uint32_t));
+    if (Result<void> allowed = budget.spend(count, sizeof(SavedLayout::Field)); !allowed) {
+      return allowed;
+    }
+    layout.fields.resize(count);
     for (SavedLayout::Field& field : layout.fields) {
       field.name = in.get_text();
       field.layout = in.get<std::uint32_t>();
     }
   }
-  return layout;
+  return budget.spend(1, sizeof(SavedLayout));
 }
 
 bool is_possible(const SavedLayout& layout, std::uint32_t index, std::uint32_t count) noexcept {
@@ -92,6 +95,11 @@ void SavedLayouts::measure_from(std::size_t first) noexcept {
       layout.least_size = layout.kind == TypeKind::optional ? 1 : sizeof(std::uint32_t);
       layout.has_one_size = false;
     }
+    layout.unwrapped = static_cast<std::uint32_t>(index);
+    if (layout.fields.size() == 1 || layout.length == 1) {
+      layout.unwrapped =
+          layouts_[layout.length == 1 ? layout.element : layout.fields.front().layout].unwrapped;
+    }
   }
 }
 
@@ -114,7 +122,7 @@ void SavedLayouts::write(ByteWriter& out) const {
   }
 }
 
-Result<SavedLayouts> SavedLayouts::read(ByteReader& in) {
+Result<SavedLayouts> SavedLayouts::read(ByteReader& in, MemoryBudget& budget) {
   SavedLayouts read;
   const std::uint32_t count = in.get_count(1);
   if (count > max_count) {
@@ -122,7 +130,10 @@ Result<SavedLayouts> SavedLayouts::read(ByteReader& in) {
                  std::to_string(max_count)};
   }
   for (std::uint32_t index = 0; index < count; ++index) {
-    const SavedLayout& layout = read.layouts_.emplace_back(read_layout(in));
+    SavedLayout& layout = read.layouts_.emplace_back();
+    if (const Result<void> allowed = read_layout(in, budget, layout); !allowed) {
+      return allowed.error();
+    }
     if (!in.overran() && !is_possible(layout, index, count)) {
       return Error{"its layout " + std::to_string(index) + " describes no possible value"};
     }
@@ -136,7 +147,7 @@ Result<SavedLayouts> SavedLayouts::read(ByteReader& in) {
 
 Result<void> SavedLayouts::skip(ByteReader& in, std::uint32_t index, std::uint64_t count,
                                 unsigned depth) const {
-  const SavedLayout& layout = layouts_[index];
+  const SavedLayout& layout = layouts_[layouts_[index].unwrapped];
   if (!in.holds(count, layout.least_size)) {
     return ByteReader::overrun();
   }

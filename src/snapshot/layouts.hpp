@@ -8,6 +8,7 @@
 #include <weft/snapshot/type_shape.hpp>
 
 #include "snapshot/bytes.hpp"
+#include "snapshot/memory_budget.hpp"
 
 namespace weft::detail {
 
@@ -26,6 +27,10 @@ struct SavedLayout {
   /// The fewest bytes that a value takes, which is never 0. So no count can be larger than its input.
   std::uint64_t least_size = 1;
   bool has_one_size = true;
+
+  /// The layout that is left without the wrappers that take no bytes: structures of one field, and arrays of
+  /// one element. Walking a chain of those for each value would take far longer than reading its bytes.
+  std::uint32_t unwrapped = 0;
 };
 
 /// The number of the elements of a list or an optional, which follow.
@@ -46,7 +51,7 @@ class SavedLayouts {
   std::uint32_t add(const TypeShape& shape);
 
   void write(ByteWriter& out) const;
-  static Result<SavedLayouts> read(ByteReader& in);
+  static Result<SavedLayouts> read(ByteReader& in, MemoryBudget& budget);
 
   std::size_t size() const noexcept { return layouts_.size(); }
   const SavedLayout& operator[](std::uint32_t index) const noexcept { return layouts_[index]; }

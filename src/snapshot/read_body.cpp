@@ -38,7 +38,7 @@ class BodyReader {
   };
 
   Result<void> read_types() {
-    Result<SavedLayouts> layouts = SavedLayouts::read(in_);
+    Result<SavedLayouts> layouts = SavedLayouts::read(in_, assembly_.budget());
     if (!layouts) {
       return layouts.error();
     }
@@ -73,6 +73,9 @@ class BodyReader {
       Result<Decoder> decoder = Decoder::make(layouts_, layout, shape, std::string{name});
       if (!decoder) {
         return decoder.error();
+      }
+      if (Result<void> allowed = assembly_.budget().spend(decoder->footprint(), 1); !allowed) {
+        return allowed;
       }
       for (const std::string& field : decoder->dropped_fields()) {
         dropped_.add(std::string{name}, field);

@@ -13,6 +13,12 @@ namespace weft::detail {
 /// How deep the values in a value may lie. Only a type that holds a list of itself comes near it.
 inline constexpr unsigned max_value_depth = 256;
 
+/// What lies in a value of that kind is so much deeper. Writers and readers must agree, or a world could be
+/// loaded and then not saved.
+inline unsigned depth_added_by(TypeKind kind) noexcept {
+  return kind == TypeKind::list || kind == TypeKind::optional || kind == TypeKind::converted ? 1 : 0;
+}
+
 inline Error too_deep() { return {"its values nest more than " + std::to_string(max_value_depth) + " deep"}; }
 
 /// An empty structure that takes no room, for reading into a tag.

@@ -1,7 +1,10 @@
 // Saves that no world would give, with checksums that are right.
 #pragma once
 
+#include <cstdint>
+#include <cstring>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -19,6 +22,17 @@ inline std::vector<std::byte> sealed(std::span<const std::byte> body,
     return Result<void>{};
   };
   return *detail::seal(write, body.size(), compression);
+}
+
+/// Sets a field of the header, and mends its checksum.
+template <class T>
+std::vector<std::byte> with_header_field(std::vector<std::byte> saved, std::size_t offset, T value) {
+  constexpr std::size_t checked = header_size - sizeof(std::uint64_t);
+  std::memcpy(&saved[offset], &value, sizeof(T));
+  const std::vector<std::byte> carrier =
+      sealed(std::span{saved}.first(checked));  // whose header has the checksum of those bytes
+  std::memcpy(&saved[checked], &carrier[checked - sizeof(std::uint64_t)], sizeof(std::uint64_t));
+  return saved;
 }
 
 /// The uncompressed save with a name in it replaced by another.

@@ -49,17 +49,6 @@ TEST_F(Refusal, MeetsABodyThatEndsEarlyOrLate) {
   EXPECT_TRUE(fails_with(load(world, sealed(body)), "goes on after its end"));
 }
 
-/// Sets a field of the header, and mends its checksum.
-template <class T>
-Bytes with_header_field(Bytes saved, std::size_t offset, T value) {
-  constexpr std::size_t checked = header_size - sizeof(std::uint64_t);
-  std::memcpy(&saved[offset], &value, sizeof(T));
-  const Bytes carrier =
-      sealed(std::span{saved}.first(checked));  // whose header has the checksum of those bytes
-  std::memcpy(&saved[checked], &carrier[checked - sizeof(std::uint64_t)], sizeof(std::uint64_t));
-  return saved;
-}
-
 TEST_F(Refusal, MeetsAHeaderThatLies) {
   const Bytes packed = *save(world, {.compression = Compression::lz4});
   const std::uint64_t size = before.size() - header_size;
@@ -112,7 +101,9 @@ class Forged {
     return words({layouts}).byte(TypeKind::structure).words({1}).text(name).words({1});
   }
 
-  Result<void> load_into(World& world) const { return load(world, sealed(body_)); }
+  Result<void> load_into(World& world, const LoadOptions& options = {}) const {
+    return load(world, sealed(body_), options);
+  }
 
  private:
   Bytes body_;
@@ -184,6 +175,67 @@ TEST_F(Refusal, MeetsImpossibleValues) {
   EXPECT_TRUE(fails_with(deep_and_dropped.load_into(world), "nest more than"));
   EXPECT_TRUE(fails_with(load(world, with_name(before, "b", "a")),
                          "sample::Hero.friends was refused: two friends have one name"));
+}
+
+TEST(Format, LoadsNoDeeperThanItSaves) {
+  const auto tree_of = [](int levels) {
+    Forged tree = Forged{}.one_field("branches").byte(TypeKind::list).words({0}).resource("sample::Tree");
+    for (int level = 0; level < levels; ++level) {
+      tree.words({1});
+    }
+    return tree.words({0});
+  };
+  World world;
+  ASSERT_TRUE(succeeds(tree_of(256).load_into(world)));
+  EXPECT_TRUE(succeeds(save(world)));
+  EXPECT_TRUE(fails_with(tree_of(257).load_into(world), "nest more than 256"));
+}
+
+/// Stepping through each wrapper of each value would pass the limit on depth, long before it took minutes.
+TEST(Format, SkipsWrappersThatTakeNoBytesInOneStep) {
+  constexpr std::uint32_t wrappers = 5'000;
+  Forged forged = Forged{}.one_field("gone", wrappers + 2);
+  for (std::uint32_t index = 1; index <= wrappers; ++index) {
+    (index % 2 == 0 ? forged.byte(TypeKind::array).words({1})
+                    : forged.byte(TypeKind::structure).words({1}).text("inner"))
+        .words({index + 1});
+  }
+  World world;
+  EXPECT_TRUE(succeeds(forged.byte(TypeKind::string).resource("sample::Clock").text("abc").load_into(world)));
+}
+
+TEST_F(Refusal, CountsTextsLinksAndLayoutsAgainstTheMemoryLimit) {
+  const LoadOptions options{.memory_limit = 200'000};
+  World talker;
+  talker.set_resource(sample::Friend{std::string(300'000, 'a'), {}});
+  EXPECT_TRUE(fails_with(load(world, *save(talker), options), "more memory"));
+
+  World crowd;
+  Entities all(80);
+  crowd.create_many(all);
+  for (const Entity source : all) {
+    for (const Entity target : all) {
+      crowd.link(source, target);
+    }
+  }
+  EXPECT_TRUE(fails_with(load(world, *save(crowd), options), "more memory"));
+
+  const auto with_fields = [](std::uint32_t count) {
+    Forged wide = Forged{}.words({2}).byte(TypeKind::structure).words({count});
+    for (std::uint32_t field = 0; field < count; ++field) {
+      wide.text("").words({1});
+    }
+    return wide.byte(TypeKind::uint8);
+  };
+  // The layout alone is too much, and then only the plan for reading it is.
+  EXPECT_TRUE(fails_with(with_fields(10'000).words({0, 0, 0, 0, 0, 0, 0, 0}).load_into(world, options),
+                         "more memory"));
+  EXPECT_TRUE(fails_with(with_fields(2'000)
+                             .words({1})
+                             .text("sample::Clock")
+                             .words({0, 0, 0, 0, 0, 0, 0, 0})
+                             .load_into(world, options),
+                         "more memory"));
 }
 
 TEST_F(Refusal, MeetsALayoutThatContainsItself) {
