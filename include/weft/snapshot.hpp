@@ -3,7 +3,9 @@
 
 #include <weft/ecs.hpp>
 #include <weft/snapshot/checkpoint.hpp>
+#include <weft/snapshot/json.hpp>
 #include <weft/snapshot/merge.hpp>
 #include <weft/snapshot/reflect.hpp>
 #include <weft/snapshot/save.hpp>
 #include <weft/snapshot/type_shape.hpp>
+#include <weft/snapshot/value.hpp>

@@ -1,9 +1,13 @@
 weft_find_or_leave_out(snapshot XxHash libxxhash-dev)
 weft_find_or_leave_out(snapshot Lz4 liblz4-dev)
+weft_find_or_leave_out(snapshot nlohmann_json nlohmann-json3-dev)
 
 weft_add_layer(snapshot
   assembly.cpp checkpoint.cpp decoder.cpp decoder_plan.cpp encoder.cpp envelope.cpp extension.cpp files.cpp
   files_linux.cpp image_types.cpp inventory.cpp layouts.cpp merge.cpp migration.cpp numbers.cpp read_body.cpp save.cpp
-  shapes.cpp world_copy.cpp write_body.cpp)
-target_link_libraries(weft_snapshot PRIVATE Lz4::Lz4 $<BUILD_INTERFACE:XxHash::XxHash>)
+  shapes.cpp world_copy.cpp write_body.cpp
+  json.cpp json_document.cpp json_export.cpp json_ids.cpp json_import.cpp json_printer.cpp json_scalars.cpp
+  json_schema.cpp json_values.cpp value.cpp value_path.cpp)
+target_link_libraries(weft_snapshot PRIVATE
+  Lz4::Lz4 $<BUILD_INTERFACE:XxHash::XxHash> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(weft_snapshot PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)

@@ -87,6 +87,24 @@ bool convert_number(TypeKind from_kind, const std::byte* from, TypeKind to_kind,
   });
 }
 
+bool round_number(TypeKind from_kind, const std::byte* from, TypeKind to_kind, std::byte* to) noexcept {
+  if (convert_number(from_kind, from, to_kind, to)) {
+    return true;
+  }
+  const AnyNumber number = widened(from_kind, from);
+  const auto store = [&]<class To>(To /*zero*/) {
+    const To value = std::visit([](auto wide) { return static_cast<To>(wide); }, number);
+    std::memcpy(to, &value, sizeof(To));
+  };
+  constexpr double rounds_to_infinity = 0x1.ffffffp127;
+  const double* wide = std::get_if<double>(&number);
+  if (!is_float(to_kind) || (wide != nullptr && std::abs(*wide) >= rounds_to_infinity)) {
+    return false;
+  }
+  to_kind == TypeKind::float32 ? store(float{}) : store(double{});
+  return true;
+}
+
 std::string number_text(TypeKind kind, const std::byte* number) {
   return with_type_of(kind, [number]<class T>(T /*zero*/) {
     std::array<char, 32> text{};

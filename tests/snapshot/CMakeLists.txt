@@ -1,5 +1,6 @@
 weft_add_tests(snapshot
   SOURCES checkpoint_test.cpp evolution_test.cpp files_test.cpp merge_test.cpp refusal_test.cpp save_test.cpp
+          fuzz_test.cpp json_test.cpp value_test.cpp
   LIBRARIES weft::snapshot)
 set_target_properties(snapshot_tests PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(snapshot_tests PRIVATE -O0)
@@ -9,3 +10,10 @@ target_compile_definitions(snapshot_tests PRIVATE
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   target_sources(snapshot_tests PRIVATE steady_test.cpp)
 endif()
+
+# scripts/fuzz builds this, with the preset that it needs.
+add_executable(snapshot_fuzzer EXCLUDE_FROM_ALL programs/fuzzer.cpp)
+weft_set_build_flags(snapshot_fuzzer)
+target_include_directories(snapshot_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(snapshot_fuzzer PRIVATE weft::snapshot)
+target_link_options(snapshot_fuzzer PRIVATE -fsanitize=fuzzer)

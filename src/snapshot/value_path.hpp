@@ -1,0 +1,29 @@
+// Following a path such as "aim.targets[1].range" through a value.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <weft/snapshot/type_shape.hpp>
+
+namespace weft::detail {
+
+/// Only when writing is a converted value made anew from its saved form.
+enum class Intent : std::uint8_t { read, write };
+
+/// Its error continues the name of the part: "is empty".
+using VisitPart = FunctionRef<Result<void>(const TypeShape& shape, std::byte* part)>;
+
+/// Visits the part that `path` names, which is never a converted one. An error starts with as much of the
+/// path as was found: "aim.targets has no element 5".
+Result<void> visit_part(const TypeShape& shape, std::byte* value, std::string_view path, Intent intent,
+                        VisitPart visit);
+
+/// The number of its fields or elements.
+std::size_t count_parts(const TypeShape& shape, const std::byte* value) noexcept;
+
+/// Of an array, a list or an optional.
+std::byte* element_at(const TypeShape& shape, std::byte* value, std::size_t index) noexcept;
+
+}  // namespace weft::detail
