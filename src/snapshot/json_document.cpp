@@ -53,8 +53,8 @@ class JsonDocument::Builder {
   Builder(JsonDocument& document, MemoryBudget& budget) noexcept : document_{document}, budget_{budget} {}
 
   Result<void> build() {
-    const std::string_view text = document_.source_;
-    Json::sax_parse(WatchedIterator{text.data(), &read_}, WatchedIterator{text.data() + text.size(), &read_},
+    const char* const start = document_.source_.data();
+    Json::sax_parse(WatchedIterator{start, &read_}, WatchedIterator{start + document_.source_.size(), &read_},
                     this, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
     return result_;
   }

@@ -28,8 +28,9 @@ constexpr BitsOf<T> usual_nan = static_cast<BitsOf<T>>(sizeof(T) == 4 ? 0x7fc0'0
 template <class T, class... Base>
 std::optional<T> parsed(std::string_view text, Base... base) noexcept {
   T value{};
-  const char* const end = text.data() + text.size();
-  const auto [after, error] = std::from_chars(text.data(), end, value, base...);
+  const char* const start = text.data();
+  const char* const end = start + text.size();
+  const auto [after, error] = std::from_chars(start, end, value, base...);
   return error == std::errc{} && after == end ? std::optional{value} : std::nullopt;
 }
 
@@ -79,9 +80,10 @@ bool is_tiny(std::string_view number) noexcept {
 template <class T>
 std::optional<BitsOf<T>> nan_bits(std::string_view digits) noexcept {
   const std::optional<std::uint64_t> bits = parsed<std::uint64_t>(digits, 16);
-  if (!bits ||
-      !((digits.size() == 8 && std::isnan(std::bit_cast<float>(static_cast<std::uint32_t>(*bits)))) ||
-        (digits.size() == 16 && std::isnan(std::bit_cast<double>(*bits))))) {
+  const bool is_nan =
+      bits && (digits.size() == 8 ? std::isnan(std::bit_cast<float>(static_cast<std::uint32_t>(*bits)))
+                                  : digits.size() == 16 && std::isnan(std::bit_cast<double>(*bits)));
+  if (!is_nan) {
     return std::nullopt;
   }
   const std::uint64_t sign = *bits >> (4 * digits.size() - 1);
