@@ -1,12 +1,33 @@
 weft_find_or_leave_out("the tests" GTest libgtest-dev)
 
+set(WEFT_UNITY_BUILD ${WEFT_UNITY_TESTS}) # for this folder and those below it
+
+if(WEFT_UNITY_TESTS)
+  add_library(test_headers OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/test_headers.cpp)
+  file(CONFIGURE OUTPUT test_headers.cpp CONTENT "")
+  weft_set_build_flags(test_headers)
+  target_compile_options(test_headers PRIVATE -O0)
+  target_link_libraries(test_headers PRIVATE GTest::gtest)
+  target_precompile_headers(test_headers PRIVATE <gtest/gtest.h> <algorithm> <array> <atomic> <chrono> <filesystem>
+    <functional> <map> <memory> <mutex> <optional> <random> <span> <stop_token> <string> <thread> <vector>)
+endif()
+
 # Makes the test program NAME_tests. CTest runs it whole, which keeps the slow start of sanitizers to one.
+# The library is what is under test, so the program's own files are not optimised, which would take minutes.
+# OPTIMISED is for tests of code in headers, and for any program that sets an -O of its own.
 function(weft_add_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISED" "" "SOURCES;LIBRARIES")
   add_executable(${name}_tests ${arg_SOURCES})
   weft_set_build_flags(${name}_tests)
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name}_tests PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
+  set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+  if(NOT arg_OPTIMISED AND NOT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+    target_compile_options(${name}_tests PRIVATE -O0)
+    if(WEFT_UNITY_TESTS)
+      target_precompile_headers(${name}_tests REUSE_FROM test_headers)
+    endif()
+  endif()
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1 --gtest_death_test_style=threadsafe)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()

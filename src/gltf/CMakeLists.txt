@@ -8,4 +8,7 @@ weft_add_layer(gltf
   materials.cpp meshes.cpp nodes.cpp resources.cpp schema.cpp skins.cpp uri.cpp)
 target_link_libraries(weft_gltf PRIVATE
   TinyGLTF::TinyGLTF Stb::Stb uriparser::uriparser $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-set_target_properties(weft_gltf PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+# Most of the time that these files take goes on the same headers, so they always compile as one.
+set_target_properties(weft_gltf PROPERTIES UNITY_BUILD ON)
+# This one stays apart, and gives editors and clang-tidy the folder's flags.
+set_source_files_properties(uri.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -7,4 +7,3 @@ weft_add_layer(vulkan
 target_link_libraries(weft_vulkan PUBLIC Vulkan::Vulkan)
 # Vulkan's structures are made by naming the fields that are not zero.
 target_compile_options(weft_vulkan PRIVATE -Wno-missing-field-initializers)
-set_target_properties(weft_vulkan PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)

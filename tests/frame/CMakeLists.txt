@@ -1,6 +1,4 @@
 weft_add_tests(frame SOURCES pipeline_test.cpp stall_test.cpp timeline_test.cpp LIBRARIES weft::frame)
-set_target_properties(frame_tests PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(frame_tests PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O0>)
 set_tests_properties(frame PROPERTIES PROCESSORS 2)
 
 # Sanitizers bring an operator new of their own.

@@ -6,6 +6,3 @@ weft_add_tests(gltf
   LIBRARIES weft::gltf nlohmann_json::nlohmann_json Stb::Stb)
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH beside_source)
 target_compile_definitions(gltf_tests PRIVATE WEFT_SAMPLE_SCENES="${beside_source}/shared/scenes")
-set_target_properties(gltf_tests PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
-# Nothing that these tests prove depends on how their own code is optimised, and it halves their build.
-target_compile_options(gltf_tests PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -3,11 +3,6 @@ weft_add_tests(jobs
           lifetime_test.cpp off_worker_test.cpp parallel_for_test.cpp primitives_test.cpp priorities_test.cpp
           random_graph_test.cpp start_test.cpp
   LIBRARIES weft::jobs ${CMAKE_DL_LIBS})
-set_target_properties(jobs_tests PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 6)
-if(NOT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
-  # The library is what is under test, and optimising these files fully takes minutes.
-  target_compile_options(jobs_tests PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O0>)
-endif()
 set_tests_properties(jobs PROPERTIES PROCESSORS 2) # races need real parallelism to show
 
 add_library(jobs_test_module MODULE programs/module.cpp)
@@ -18,7 +13,7 @@ target_link_options(jobs_test_module PRIVATE LINKER:--exclude-libs,ALL)
 target_compile_definitions(jobs_tests PRIVATE WEFT_TEST_MODULE="$<TARGET_FILE:jobs_test_module>")
 add_dependencies(jobs_tests jobs_test_module)
 
-weft_add_tests(allocation SOURCES programs/allocation_test.cpp LIBRARIES weft::jobs)
+weft_add_tests(allocation OPTIMISED SOURCES programs/allocation_test.cpp LIBRARIES weft::jobs)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   # Sanitizers bring an operator new of their own.
   set_target_properties(allocation_tests PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -16,8 +16,6 @@ weft_add_tests(sandbox SOURCES ${sources} ${PROJECT_SOURCE_DIR}/apps/sandbox/vie
   LIBRARIES weft::ecs weft::gltf weft::jobs fmt::fmt nlohmann_json::nlohmann_json Stb::Stb)
 target_sources(sandbox_tests PRIVATE $<FILTER:$<TARGET_OBJECTS:sandbox_objects>,INCLUDE,unity_crowd>)
 target_include_directories(sandbox_tests PRIVATE ${PROJECT_SOURCE_DIR}/apps/sandbox)
-set_target_properties(sandbox_tests PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(sandbox_tests PRIVATE -O0) # the program is what is under test
 add_dependencies(sandbox_tests weft-sandbox probed-sandbox)
 target_compile_definitions(sandbox_tests PRIVATE
   WEFT_SANDBOX_PROGRAM="$<TARGET_FILE:weft-sandbox>"

@@ -1,7 +1,6 @@
-weft_add_tests(scene
+weft_add_tests(scene OPTIMISED
   SOURCES animation_test.cpp prefab_test.cpp scene_graph_test.cpp update_test.cpp view_test.cpp world_space_test.cpp
   LIBRARIES weft::scene)
-set_target_properties(scene_tests PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 # Nothing that these tests prove depends on how their own code is optimised, and it halves their build.
 target_compile_options(scene_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 

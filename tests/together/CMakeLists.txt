@@ -3,7 +3,6 @@
 weft_find_or_leave_out("the tests of layers together" TBB libtbb-dev)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-weft_add_tests(together SOURCES ${sources} LIBRARIES weft::weft TBB::tbb)
-set_target_properties(together_tests PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD})
+weft_add_tests(together OPTIMISED SOURCES ${sources} LIBRARIES weft::weft TBB::tbb)
 target_compile_options(together_tests PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 set_tests_properties(together PROPERTIES PROCESSORS 2)
