@@ -31,7 +31,7 @@ std::string run_sandbox(int instances) {
   const std::string command =
       fmt::format("exec \"$WEFT_SANDBOX\" --instances {} --frames {} --workers 2 --renderer none --json",
                   instances, sandbox_frames);
-  std::FILE* output = popen(command.c_str(), "r");
+  std::FILE* output = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor)
   verify(output != nullptr, "the sandbox starts");
   std::array<char, 4096> buffer{};
   std::string report{buffer.data(), std::fread(buffer.data(), 1, buffer.size(), output)};

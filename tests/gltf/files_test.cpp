@@ -19,7 +19,7 @@ class ThreadScheduler final : public WorkScheduler {
   void parallel_for(std::size_t count, std::size_t,
                     FunctionRef<void(std::size_t, std::size_t)> body) override {
     {
-      const std::lock_guard lock{mutex_};
+      const std::scoped_lock lock{mutex_};
       loop_sizes_.push_back(count);
     }
     std::vector<std::jthread> threads;

@@ -116,9 +116,9 @@ TEST(Event, ReleasesItsWaitersEvenIfResetAndDestroyedBeforeTheyRun) {
     yield();
     event->set();
     EXPECT_TRUE(event->is_set());
-    event->reset();
+    (*event).reset();
     EXPECT_FALSE(event->wait_for(0s));
-    event.reset();
+    event = nullptr;
     counter.wait();
     EXPECT_EQ(released, 3);
   });

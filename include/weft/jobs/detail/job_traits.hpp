@@ -28,7 +28,7 @@ inline constexpr bool is_reference_like<FunctionRef<Signature>> = true;
 /// A range with nothing to free, and no fixed size as an array has, can only be looking at others' elements.
 template <class T>
 concept View = requires(T& range) { range.begin(); } && std::is_trivially_destructible_v<T> &&
-               !requires { std::tuple_size<T>::value; };
+               !requires { std::tuple_size<T>::value; };  // NOLINT(modernize-type-traits): _v is an error
 
 template <class T>
 concept Iterator = requires { typename T::iterator_category; };
