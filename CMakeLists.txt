@@ -6,6 +6,7 @@ include(GNUInstallDirs)
 include(cmake/options.cmake)
 include(cmake/layers.cmake)
 include(cmake/targets.cmake)
+include(cmake/module.cmake)
 
 weft_add_layers()
 

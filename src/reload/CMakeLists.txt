@@ -1,1 +1,21 @@
-weft_add_layer(reload)
+weft_add_layer(reload
+  build.cpp elf_linux.cpp file_watcher.cpp library_linux.cpp module_entry.cpp module_file_linux.cpp module_host.cpp
+  module_runner.cpp)
+target_link_libraries(weft_reload PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(weft_reload PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+# It is all that a module links of this layer.
+set_source_files_properties(module_entry.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Host and module compare a hash of the sources of this layer and of those that it uses.
+weft_layer_closure(layers reload)
+set(sources "")
+foreach(layer IN LISTS layers)
+  file(GLOB_RECURSE found ${PROJECT_SOURCE_DIR}/include/weft/${layer}/*.hpp ${PROJECT_SOURCE_DIR}/src/${layer}/*.[ch]pp
+                          ${PROJECT_SOURCE_DIR}/src/${layer}/*.S)
+  list(APPEND sources ${found})
+endforeach()
+file(CONFIGURE OUTPUT sources.txt CONTENT "${sources}")
+add_custom_command(OUTPUT weft_build.inc DEPENDS ${sources} ${CMAKE_CURRENT_BINARY_DIR}/sources.txt VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_SOURCE_DIR}/hash_sources.cmake)
+target_sources(weft_reload PRIVATE weft_build.inc)
+target_include_directories(weft_reload PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -26,6 +26,10 @@ list(APPEND configure -S ${CMAKE_CURRENT_LIST_DIR}/consumer -DCMAKE_PREFIX_PATH=
 expect(SUCCESS COMMAND ${configure} -B ${SCRATCH}/all -DPROGRAM=load_scene -DLAYER=weft)
 expect(SUCCESS SAYING "turret is at height 3" COMMAND ${CMAKE_COMMAND} --build ${SCRATCH}/all --target run)
 
+# A module that is built by the installed helper loads into a host.
+expect(SUCCESS COMMAND ${configure} -B ${SCRATCH}/all -DPROGRAM=host_module -DLAYER=reload)
+expect(SUCCESS SAYING "the module made 2 entities" COMMAND ${CMAKE_COMMAND} --build ${SCRATCH}/all --target run)
+
 # With none, weft::jobs still works, and asking for more says what is missing.
 foreach(package IN ITEMS glm TinyGLTF nlohmann_json Stb uriparser Vulkan XxHash)
   list(APPEND configure -DCMAKE_DISABLE_FIND_PACKAGE_${package}=ON)

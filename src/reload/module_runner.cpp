@@ -1,0 +1,135 @@
+#include "reload/module_runner.hpp"
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include <weft/ecs/schedule.hpp>
+#include <weft/reload/module.hpp>
+
+#include "jobs/failure.hpp"
+#include "snapshot/migration.hpp"
+
+namespace weft::detail {
+namespace {
+
+constexpr const char* load_hook_name = "load hook";
+constexpr const char* unload_hook_name = "unload hook";
+
+Error name_stragglers(const Stragglers& left) {
+  std::map<std::string, std::size_t> kinds;
+  for (const Straggler& job : left.jobs) {
+    ++kinds['"' + job.name + '"' + (job.waits_for.empty() ? "" : " (waiting for " + job.waits_for + ")")];
+  }
+  std::string message = left.inside
+                            ? "jobs were still in the module at the time limit"
+                            : "jobs that never waited or yielded within the time limit may be in the module";
+  const char* separator = ": ";
+  for (const auto& [kind, count] : kinds) {
+    message += std::exchange(separator, ", ");
+    message += count == 1 ? kind : std::to_string(count) + " x " + kind;
+  }
+  return {std::move(message)};
+}
+
+}  // namespace
+
+/// From one call of the load hook to the unload hook that goes with it.
+struct ModuleRunner::Life {
+  Life(const ModuleSite& site, const ModuleEntry& entry)
+      : schedule{*site.worlds.front()},
+        context{*site.worlds.front(), site.level, site.scheduler, schedule},
+        object{nullptr, entry.destroy} {}
+
+  Schedule schedule;
+  ModuleContext context;
+  std::unique_ptr<void, void (*)(void*)> object;
+  Result<void> loaded;
+};
+
+ModuleRunner::ModuleRunner(const ModuleSite& site, std::unique_ptr<ModuleBuild> build) noexcept
+    : site_{site}, build_{std::move(build)} {}
+
+ModuleRunner::~ModuleRunner() = default;
+
+void ModuleRunner::start(TimePoint deadline) {
+  build_->jobs().allow_new_jobs();
+  if (load_hook_) {
+    return;  // the last start is still under way
+  }
+  forget_module_code();
+  Life& life = *lives_.emplace_back(std::make_unique<Life>(site_, build_->entry()));
+  load_hook_ = site_.scheduler.start({.priority = Priority::normal, .name = load_hook_name}, [this, &life] {
+    try_call([&] { life.object.reset(build_->entry().create(life.context)); },
+             [&] { life.loaded = Error{"its load hook threw: " + message_of(std::current_exception())}; });
+  });
+  finish_hook(load_hook_, deadline);
+  if (!load_hook_ && !life.loaded) {
+    forget_module_code();  // they may refer to the object
+  }
+}
+
+Result<void> ModuleRunner::stop(TimePoint deadline) {
+  build_->jobs().request_stop();
+  if (Result<void> idle = wait_until_idle(deadline); !idle) {
+    return idle;
+  }
+  // In a loop, since a hook may connect a handler, as it may start a job.
+  for (forget_module_code(); !lives_.empty() || !remains_.empty(); forget_module_code()) {
+    unload_hook_ = site_.scheduler.start(
+        {.priority = Priority::normal, .name = unload_hook_name},
+        [lives = std::exchange(lives_, {}), remains = std::exchange(remains_, {})]() mutable {
+          remains.clear();
+          while (!lives.empty()) {
+            lives.pop_back();
+          }
+        });
+    if (Result<void> idle = wait_until_idle(deadline); !idle) {
+      return idle;
+    }
+  }
+  return {};
+}
+
+Result<void> ModuleRunner::update() {
+  if (load_hook_) {
+    if (!load_hook_.ready()) {
+      return Error{"its load hook has not returned: it may be waiting for a job that will not end"};
+    }
+    load_hook_.await();
+    if (!lives_.back()->loaded) {
+      forget_module_code();
+    }
+  }
+  Life& life = *lives_.back();
+  return life.loaded ? life.schedule.run() : life.loaded;
+}
+
+void ModuleRunner::forget_module_code() {
+  for (World* world : site_.worlds) {
+    forget_code(*world, build_->types().module, remains_);
+  }
+}
+
+/// Empties the handle, unless the deadline comes first.
+void ModuleRunner::finish_hook(Async<void>& hook, TimePoint deadline) {
+  if (hook && (this_thread().job != nullptr
+                   ? hook.wait(deadline)
+                   : site_.scheduler.run_main_calls_until(hook.id(), deadline)) == WaitStatus::ready) {
+    hook.await();
+  }
+}
+
+Result<void> ModuleRunner::wait_until_idle(TimePoint deadline) {
+  finish_hook(load_hook_, deadline);
+  finish_hook(unload_hook_, deadline);
+  if (const std::optional<Stragglers> left = build_->jobs().wait_until_vacant(deadline)) {
+    return name_stragglers(*left);
+  }
+  if (load_hook_ || unload_hook_) {
+    return name_stragglers({.inside = true, .jobs = {{load_hook_ ? load_hook_name : unload_hook_name, ""}}});
+  }
+  return {};
+}
+
+}  // namespace weft::detail

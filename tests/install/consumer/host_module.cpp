@@ -1,0 +1,17 @@
+#include <cstdio>
+
+#include <weft/jobs/scheduler.hpp>
+#include <weft/reload/module_host.hpp>
+
+int main() {
+  weft::Scheduler scheduler{{.workers = 1}};
+  weft::World world;
+  weft::ModuleHost host{world, scheduler, WEFT_GAME};
+  for (int round = 0; round < 2; ++round) {
+    if (const weft::Result<void> loaded = host.load(); !loaded) {
+      std::puts(loaded.error().message.c_str());
+      return 1;
+    }
+  }
+  std::printf("the module made %zu entities\n", world.size());
+}
