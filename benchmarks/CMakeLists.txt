@@ -1,4 +1,4 @@
-foreach(layer IN ITEMS frame snapshot scene)
+foreach(layer IN ITEMS frame reload)
   if(NOT TARGET weft::${layer})
     weft_leave_out("the benchmarks" "they need the ${layer} layer")
   endif()
@@ -11,7 +11,7 @@ add_executable(weft-bench ${sources})
 weft_set_build_flags(weft-bench)
 # A short loop that happens to straddle two cache lines takes up to 1.6 times as long, on either side of a row.
 target_compile_options(weft-bench PRIVATE -falign-loops=64)
-target_link_libraries(weft-bench PRIVATE weft::frame weft::snapshot weft::scene benchmark::benchmark fmt::fmt)
+target_link_libraries(weft-bench PRIVATE weft::frame weft::reload benchmark::benchmark fmt::fmt)
 
 # The peers are optional: a row whose peer is missing says so.
 find_package(TBB CONFIG QUIET)
@@ -29,3 +29,11 @@ if(TARGET weft-sandbox)
   add_dependencies(weft-bench weft-sandbox)
   target_compile_definitions(weft-bench PRIVATE WEFT_BENCH_SANDBOX="$<TARGET_FILE:weft-sandbox>")
 endif()
+
+foreach(build IN ITEMS 1 2)
+  weft_add_module(bench_particles_${build} modules/particles.cpp)
+  weft_set_build_flags(bench_particles_${build})
+  target_compile_definitions(bench_particles_${build} PRIVATE WEFT_BENCH_BUILD=${build})
+  target_compile_definitions(weft-bench PRIVATE WEFT_BENCH_MODULE_${build}="$<TARGET_FILE:bench_particles_${build}>")
+  add_dependencies(weft-bench bench_particles_${build})
+endforeach()
