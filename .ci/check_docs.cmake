@@ -4,7 +4,7 @@
 cmake_minimum_required(VERSION 3.25)
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 
-file(GLOB examples ${root}/examples/*.cpp)
+file(GLOB_RECURSE examples ${root}/examples/*.cpp)
 set(known "")
 foreach(example IN LISTS examples)
   file(READ ${example} text)

@@ -10,3 +10,8 @@ foreach(source IN LISTS sources)
   add_test(NAME example_${name} COMMAND example_${name})
   set_tests_properties(example_${name} PROPERTIES TIMEOUT 300)
 endforeach()
+
+weft_add_module(rain modules/rain.cpp)
+weft_set_build_flags(rain)
+add_dependencies(example_reload rain)
+target_compile_definitions(example_reload PRIVATE WEFT_RAIN_MODULE="$<TARGET_FILE:rain>")

@@ -1,4 +1,4 @@
-foreach(layer IN ITEMS ecs gltf vulkan)
+foreach(layer IN ITEMS reload gltf vulkan)
   if(NOT TARGET weft::${layer})
     weft_leave_out("the sandbox" "it needs the ${layer} layer")
   endif()
@@ -56,12 +56,12 @@ target_compile_options(sandbox_objects PRIVATE -Wno-missing-field-initializers)
 target_compile_definitions(sandbox_objects PRIVATE WEFT_SANDBOX_VERSION="${PROJECT_VERSION}")
 target_include_directories(sandbox_objects PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(sandbox_objects SYSTEM PRIVATE ${WEFT_XXHASH_INCLUDE_DIR} ${WEFT_IMGUI_INCLUDE_DIR})
-target_link_libraries(sandbox_objects PUBLIC weft::ecs weft::gltf weft::vulkan
+target_link_libraries(sandbox_objects PUBLIC weft::reload weft::gltf weft::vulkan
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json glfw ${WEFT_IMGUI_LIBRARY} Stb::Stb)
 
 # Most of the time that these take goes on the same headers, so each group always compiles as one.
-set_source_files_properties(${drawing_sources} viewer.cpp simulation.cpp game.cpp screenshot.cpp frame_times.cpp
-  PROPERTIES UNITY_GROUP drawing)
+set_source_files_properties(${drawing_sources} viewer.cpp simulation.cpp game.cpp live_module.cpp
+  screenshot.cpp frame_times.cpp PROPERTIES UNITY_GROUP drawing)
 set_source_files_properties(behaviour.cpp berries.cpp builtin_scene.cpp crowd.cpp model.cpp
   PROPERTIES UNITY_GROUP crowd)
 set_target_properties(sandbox_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

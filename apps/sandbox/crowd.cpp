@@ -64,8 +64,9 @@ void Crowd::populate(std::span<const Model> models, std::size_t copies, Tally& p
   publish();
 }
 
-void Crowd::run_frame() {
+void Crowd::run_frame(weft::FunctionRef<void()> more) {
   require(schedule_.run());
+  more();
   publish();
 }
 

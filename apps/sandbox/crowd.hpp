@@ -33,8 +33,8 @@ class Crowd {
   /// `placed`. Called before or between frames. The models outlive the crowd, and do not move.
   void populate(std::span<const Model> models, std::size_t copies, Tally& placed);
 
-  /// Runs the systems, then updates the world matrices.
-  void run_frame();
+  /// Runs the systems, then `more`, which may use the world, and then updates the world matrices.
+  void run_frame(weft::FunctionRef<void()> more = [] {});
 
   /// The instances in the order of placing, and then the berries, in an order that does not depend on the
   /// number of workers. Until the next populate() or run_frame(), any number of jobs may read the list and
@@ -44,6 +44,7 @@ class Crowd {
   /// A hash of the world matrices of all nodes that does not depend on their order.
   std::uint64_t state_hash() const;
 
+  weft::World& world() noexcept { return world_; }
   std::size_t node_count() const noexcept { return graph_.size(); }
   weft::SceneView view() const noexcept { return graph_.view(); }
 

@@ -65,6 +65,7 @@ std::variant<Options, ExitStatus> parse_options(int argc, const char* const* arg
   std::vector<std::string> scenes;
   std::string renderer = "vulkan";
   std::string screenshot_file;
+  std::string module_file;
   std::uint32_t frame_count = default_frames;
   std::uint32_t animation_index = 0;
 
@@ -87,6 +88,9 @@ std::variant<Options, ExitStatus> parse_options(int argc, const char* const* arg
   CLI::Option* window = app.add_flag("--window", options.window, "Draw to a window, in real time");
   CLI::Option* screenshot =
       app.add_option("--screenshot", screenshot_file, "Save the last frame")->option_text("FILE.png");
+  CLI::Option* game_module =
+      app.add_option("--module", module_file, "Run a game module, and reload it when it changes")
+          ->option_text("FILE");
   app.add_flag("--json", options.json, "Print the summary as one JSON object");
 
   CLI::Option* dump_pose = app.add_flag("--dump-pose", options.dump_pose,
@@ -96,6 +100,7 @@ std::variant<Options, ExitStatus> parse_options(int argc, const char* const* arg
                 "With --dump-pose and --time: the animation to pose it by");
   CLI::Option* time = add_seconds(app, "--time", options.time, "The time in that animation");
   dump_pose->excludes(instances)->excludes(frames)->excludes(window)->excludes(screenshot)->option_text(" ");
+  dump_pose->excludes(game_module);
   window->option_text(" ");
   animation->option_text("INDEX")->needs(dump_pose)->needs(time);
   time->needs(animation);
@@ -104,6 +109,9 @@ std::variant<Options, ExitStatus> parse_options(int argc, const char* const* arg
     app.parse(argc, argv);
     if (std::ranges::any_of(scenes, [](const std::string& scene) { return scene.empty(); })) {
       throw CLI::ValidationError{"the name of a SCENE is empty"};
+    }
+    if (game_module->count() != 0 && module_file.empty()) {
+      throw CLI::ValidationError{"--module: the name of the FILE is empty"};
     }
     if (options.dump_pose && scenes.size() != 1) {
       throw CLI::ValidationError{"--dump-pose needs exactly one SCENE"};
@@ -129,6 +137,9 @@ std::variant<Options, ExitStatus> parse_options(int argc, const char* const* arg
   }
   if (screenshot->count() != 0) {
     options.screenshot = screenshot_file;
+  }
+  if (!module_file.empty()) {
+    options.module = module_file;
   }
   if (animation->count() != 0) {
     options.animation = animation_index;

@@ -24,6 +24,8 @@ struct Options {
   bool draws = true;
   bool window = false;
   std::optional<std::filesystem::path> screenshot;
+  /// A game module to run, and to reload whenever it changes.
+  std::optional<std::filesystem::path> module;
   bool json = false;
 
   bool dump_pose = false;

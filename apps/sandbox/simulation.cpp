@@ -2,12 +2,14 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include <weft/frame.hpp>
 
 #include "frame_times.hpp"
 #include "game.hpp"
+#include "live_module.hpp"
 #include "loading.hpp"
 #include "progress.hpp"
 #include "screenshot.hpp"
@@ -19,6 +21,10 @@ namespace {
 
 /// `viewer` is null when nothing is drawn.
 FrameTimes run_frames(weft::Scheduler& scheduler, const Options& options, Game& game, Viewer* viewer) {
+  std::optional<LiveModule> live;
+  if (options.module) {
+    live.emplace(game.crowd().world(), scheduler, *options.module);
+  }
   weft::FramePipeline pipeline{
       scheduler, viewer ? &viewer->timeline() : nullptr,
       viewer ? viewer->frame_options() : weft::FrameOptions{.pacing = weft::Pacing::unpaced}};
@@ -36,7 +42,11 @@ FrameTimes run_frames(weft::Scheduler& scheduler, const Options& options, Game& 
   };
   stages.game = [&](const weft::Frame& frame) {
     for (unsigned step = 0; step < frame.steps; ++step) {
-      game.crowd().run_frame();
+      game.crowd().run_frame([&] {
+        if (live) {
+          live->step();
+        }
+      });
     }
     return weft::Result<void>{};
   };

@@ -11,14 +11,20 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS programs/probe.cp
 list(TRANSFORM wrapped REPLACE "WEFT_WRAPPED.([A-Za-z]+).*" "LINKER:--wrap=\\1")
 target_link_options(probed-sandbox PRIVATE ${wrapped})
 
+weft_add_module(sandbox_test_module programs/module.cpp)
+weft_set_build_flags(sandbox_test_module)
+target_compile_options(sandbox_test_module PRIVATE -O0)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 weft_add_tests(sandbox SOURCES ${sources} ${PROJECT_SOURCE_DIR}/apps/sandbox/view/camera.cpp
   LIBRARIES weft::ecs weft::gltf weft::jobs fmt::fmt nlohmann_json::nlohmann_json Stb::Stb)
 target_sources(sandbox_tests PRIVATE $<FILTER:$<TARGET_OBJECTS:sandbox_objects>,INCLUDE,unity_crowd>)
 target_include_directories(sandbox_tests PRIVATE ${PROJECT_SOURCE_DIR}/apps/sandbox)
-add_dependencies(sandbox_tests weft-sandbox probed-sandbox)
+add_dependencies(sandbox_tests weft-sandbox probed-sandbox hop sandbox_test_module)
 target_compile_definitions(sandbox_tests PRIVATE
   WEFT_SANDBOX_PROGRAM="$<TARGET_FILE:weft-sandbox>"
   WEFT_PROBED_PROGRAM="$<TARGET_FILE:probed-sandbox>"
+  WEFT_HOP_MODULE="$<TARGET_FILE:hop>"
+  WEFT_CENSUS_MODULE="$<TARGET_FILE:sandbox_test_module>"
   WEFT_LAYER_SETTINGS="${CMAKE_CURRENT_SOURCE_DIR}/vk_layer_settings.txt"
   WEFT_SAMPLE_SCENES="${PROJECT_SOURCE_DIR}/../shared/scenes")

@@ -1,10 +1,12 @@
 // What the sandbox's tests share.
 #pragma once
 
+#include <chrono>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <thread>
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
@@ -14,6 +16,19 @@
 #include "sandbox/program.hpp"
 
 namespace weft::test {
+
+/// Another process has no event to offer, so this asks again and again.
+template <class Condition>
+bool eventually(Condition holds) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{120};
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      return false;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds{20});
+  }
+  return true;
+}
 
 /// The JSON of a run that must have succeeded, and said nothing else.
 inline nlohmann::json report_of(const Outcome& outcome) {

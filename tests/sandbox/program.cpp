@@ -103,6 +103,8 @@ Process::~Process() {
 
 std::string Process::output_so_far() const { return contents(out_); }
 
+std::string Process::errors_so_far() const { return contents(err_); }
+
 Outcome Process::finish() {
   const int status = id_ != 0 ? wait_for(std::exchange(id_, 0)) : 127;
   return {status, contents(out_), contents(err_)};

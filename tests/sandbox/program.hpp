@@ -34,6 +34,7 @@ class Process {
 
   bool started() const noexcept { return id_ != 0; }
   std::string output_so_far() const;
+  std::string errors_so_far() const;
 
   /// Waits for it to end.
   Outcome finish();

@@ -4,26 +4,13 @@
 #include <iterator>
 #include <optional>
 #include <string>
-#include <thread>
 
 #include "sandbox/fixture.hpp"
+#include "sandbox/live_swap.hpp"
 #include "sandbox/squares.hpp"
 
 namespace weft::test {
 namespace {
-
-/// Another process has no event to offer, so this asks again and again.
-template <class Condition>
-bool eventually(Condition holds) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{120};
-  while (!holds()) {
-    if (std::chrono::steady_clock::now() > deadline) {
-      return false;
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds{20});
-  }
-  return true;
-}
 
 class Windowed : public InOwnFolder {
  protected:
@@ -140,6 +127,8 @@ TEST(NoDisplay, AWindowIsRefusedWithAnotherWay) {
   expect_refusal(run_sandbox({"--window", "--instances", "1"}, {{"DISPLAY", ""}, {"WAYLAND_DISPLAY", ""}}), 1,
                  {"no window", "--screenshot"});
 }
+
+TEST_F(Windowed, SwapsAModuleWhileItDraws) { expect_live_swaps(folder, {"--window"}, display); }
 
 }  // namespace
 }  // namespace weft::test

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+#include "sandbox/fixture.hpp"
+
+namespace weft::test {
+
+/// Runs the sandbox on five creatures, and rewrites its module under it, well and badly.
+inline void expect_live_swaps(const std::filesystem::path& folder, Arguments arguments,
+                              const Environment& environment = {}) {
+  const std::string file = folder / "game.so";
+  const auto build = [&](const char* source) {
+    std::ofstream{file, std::ios::binary} << std::ifstream{source, std::ios::binary}.rdbuf();
+  };
+  build(WEFT_CENSUS_MODULE);
+  arguments.insert(arguments.end(),
+                   {"--module", file, "--instances", "5", "--workers", "2", "--frames", "10000000"});
+  const Process sandbox{WEFT_SANDBOX_PROGRAM, std::move(arguments), environment};
+
+  std::string expected;
+  const auto says = [&](const std::string& more) {
+    expected += more;
+    eventually([&] { return sandbox.errors_so_far().size() >= expected.size(); });
+    EXPECT_EQ(sandbox.errors_so_far(), expected);
+    return sandbox.errors_so_far() == expected;
+  };
+  const std::string reloaded = "weft-sandbox: reloaded " + file;
+  ASSERT_TRUE(says("census: loaded\n"));
+
+  build(WEFT_HOP_MODULE);
+  ASSERT_TRUE(says(reloaded + "\n"));
+
+  std::ofstream{file} << "error: expected ';'";
+  ASSERT_TRUE(says("weft-sandbox: " + file +
+                   " was not loaded: it is not a 64-bit shared library; the old build runs on\n"));
+
+  build(WEFT_CENSUS_MODULE);
+  ASSERT_TRUE(says("census: loaded\n" + reloaded + ", and dropped Hop::phase\ncensus: 5 hoppers\n"));
+
+  build(WEFT_HOP_MODULE);
+  ASSERT_TRUE(says(reloaded + ", and dropped Counted, Hop::style\n"));
+}
+
+}  // namespace weft::test
