@@ -2,7 +2,6 @@ weft_add_layer(reload
   build.cpp elf_linux.cpp file_watcher.cpp library_linux.cpp module_entry.cpp module_file_linux.cpp module_host.cpp
   module_runner.cpp)
 target_link_libraries(weft_reload PRIVATE ${CMAKE_DL_LIBS})
-set_target_properties(weft_reload PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 # It is all that a module links of this layer.
 set_source_files_properties(module_entry.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
@@ -15,7 +14,10 @@ foreach(layer IN LISTS layers)
   list(APPEND sources ${found})
 endforeach()
 file(CONFIGURE OUTPUT sources.txt CONTENT "${sources}")
+set(hash_sources ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_SOURCE_DIR}/hash_sources.cmake)
 add_custom_command(OUTPUT weft_build.inc DEPENDS ${sources} ${CMAKE_CURRENT_BINARY_DIR}/sources.txt VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_SOURCE_DIR}/hash_sources.cmake)
+  COMMAND ${hash_sources})
+# Now too, for tools that read the code without building it.
+execute_process(COMMAND ${hash_sources} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
 target_sources(weft_reload PRIVATE weft_build.inc)
 target_include_directories(weft_reload PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -9,4 +9,4 @@ foreach(source IN LISTS sources)
 endforeach()
 string(SHA256 hash "${hashes}")
 string(SUBSTRING ${hash} 0 12 hash)
-file(WRITE weft_build.inc "\"${VERSION}+${hash}\"\n")
+file(CONFIGURE OUTPUT weft_build.inc CONTENT "\"${VERSION}+${hash}\"\n") # only if it differs

@@ -1,6 +1,4 @@
 weft_add_tests(reload SOURCES files_test.cpp jobs_test.cpp state_test.cpp LIBRARIES weft::reload ${CMAKE_DL_LIBS})
-set_target_properties(reload_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(reload_tests PRIVATE -O0)
 target_compile_definitions(reload_tests PRIVATE WEFT_TEST_STATIC=$<NOT:$<BOOL:${BUILD_SHARED_LIBS}>>)
 
 # Three builds of one game. The last is made without the helper, so that it exports all its symbols.
