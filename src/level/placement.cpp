@@ -10,7 +10,7 @@ Placement::Placement(World& world, GraphCore& graph) : world_{world}, graph_{gra
   graph.placer = this;
   Inside::parts(world).hierarchy_observer = this;
 
-  // Connected before any other handler, so that those find the nodes in place.
+  // Connected before the game's handlers for these types, so that those find the nodes in place.
   world.on_add<Transform>([this](Entity entity) { on_new_transform(entity); });
   world.on_replace<Transform>([this](Entity entity) { on_new_transform(entity); });
   world.on_remove<Transform>([this](Entity entity) { on_lost_transform(entity); });
@@ -214,7 +214,8 @@ void Placement::list_hanging(Entity entity) {
 
 /// Spares the climb to a place, so that a long chain of entities with no nodes is not quadratic to build.
 bool Placement::has_nothing_to_move(Entity entity) const noexcept {
-  return !transform_of(entity) && !world_.has<PrefabInstance>(entity) && world_.children(entity).empty();
+  return transform_of(entity) == nullptr && !world_.has<PrefabInstance>(entity) &&
+         world_.children(entity).empty();
 }
 
 /// Changes nothing if that would form a cycle.
@@ -296,7 +297,7 @@ void Placement::welcome(const Node& node) {
 
 /// For an entity that has been given a node, and the parent that the node had.
 void Placement::follow(Entity entity, const Node* parent) {
-  if (parent && !world_.parent(entity) && !place_of(entity) &&
+  if (parent != nullptr && !world_.parent(entity) && place_of(entity) == nullptr &&
       can_adopt(ledger_.ownership(id_of(parent)).owner, entity)) {
     record_attachment(entity, id_of(parent));
   }

@@ -51,8 +51,10 @@ std::vector<NodeId> ids_of_handles(GraphCore& core) {
       ids.push_back(nodes.id_of(nodes[index]));
     }
   }
-  const auto strays = ids.insert(ids.end(), core.strays.ids().begin(), core.strays.ids().end());
-  std::inplace_merge(ids.begin(), strays, ids.end());
+  if (!core.strays.empty()) {
+    ids.insert(ids.end(), core.strays.ids().begin(), core.strays.ids().end());
+    std::ranges::sort(ids);
+  }
   return ids;
 }
 

@@ -21,8 +21,8 @@ struct Actor {
 };
 
 struct Cast {
-  bool is_within(Entity root, Entity entity) const {
-    return entity && (entity == root || is_within(root, actors.at(entity).parent));
+  bool is_within(Entity upper, Entity lower) const {
+    return lower && (lower == upper || is_within(upper, actors.at(lower).parent));
   }
 
   /// The world position of the entity's Transform, or of its place if it has none.
