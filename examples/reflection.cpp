@@ -25,7 +25,9 @@ constexpr const char* level = R"({
   ]
 })";
 
-static void print_numbers(const weft::ValueView& value) {
+namespace {
+
+void print_numbers(const weft::ValueView& value) {
   if (const weft::Result<double> number = value.get<double>()) {
     std::printf("%s = %g\n", value.path().c_str(), *number);
   } else if (const weft::Result<std::vector<weft::ValueView>> parts = value.parts()) {
@@ -34,6 +36,8 @@ static void print_numbers(const weft::ValueView& value) {
     }
   }
 }
+
+}  // namespace
 
 int main() {
   weft::World world;

@@ -118,8 +118,10 @@ class ValueEditor : public ValueView {
   static ValueEditor component(World& world, Entity entity, std::string_view type);
   static ValueEditor resource(World& world, std::string_view type);
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the same parts, as editors
   ValueEditor at(std::string_view path) const { return ValueEditor{ValueView::at(path)}; }
   Result<std::vector<ValueEditor>> parts() const;
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
   /// A float takes the nearest value in its range, and any other number must hold the value exactly. An empty
   /// optional is filled.
