@@ -65,9 +65,9 @@ class ModuleHost::State {
 
   void shut_down() noexcept {
     if (running_) {
-      if (const Result<void> stopped = running_->stop(time_limit()); !stopped) {
+      if (const Result<void> stopped = running_->stop(options_.time_limit); !stopped) {
         complain(stopped);
-        static_cast<void>(running_->stop(detail::never));  // which cannot fail
+        static_cast<void>(running_->stop(no_limit));  // which cannot fail
       }
       if (const Result<void> dropped = migrate_to(nullptr); dropped) {
         retire();
@@ -82,6 +82,8 @@ class ModuleHost::State {
   }
 
  private:
+  static constexpr std::chrono::milliseconds no_limit = std::chrono::milliseconds::max();
+
   Result<void> load(std::string bytes) {
     Result<std::unique_ptr<ModuleBuild>> build =
         ModuleBuild::open(std::move(bytes), file_.filename().string(), site_.scheduler);
@@ -90,9 +92,9 @@ class ModuleHost::State {
 
   /// `next` is null to unload.
   Result<void> replace(std::unique_ptr<ModuleRunner> next) {
-    if (Result<void> stopped = running_ ? running_->stop(time_limit()) : Result<void>{}; !stopped) {
+    if (Result<void> stopped = running_ ? running_->stop(options_.time_limit) : Result<void>{}; !stopped) {
       // Limited, since the hook may wait for the job that would not end.
-      running_->start(WaitLimit{std::max(options_.time_limit, ModuleOptions{}.time_limit)}.deadline());
+      running_->start(options_.time_limit);
       return stopped;
     }
     Result<void> migrated = migrate_to(next.get());
@@ -101,7 +103,7 @@ class ModuleHost::State {
       running_ = std::move(next);
     }
     if (running_) {
-      running_->start(detail::never);
+      running_->start(no_limit);
     }
     return migrated;
   }
@@ -120,8 +122,6 @@ class ModuleHost::State {
     }
     running_.reset();
   }
-
-  detail::TimePoint time_limit() const noexcept { return WaitLimit{options_.time_limit}.deadline(); }
 
   Result<void> in_words(const char* outcome, const Result<void>& result) const {
     return result ? result : Error{file_.string() + ' ' + outcome + ": " + result.error().message};

@@ -1,5 +1,6 @@
 #include "reload/module_runner.hpp"
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <utility>
@@ -15,6 +16,12 @@ namespace {
 
 constexpr const char* load_hook_name = "load hook";
 constexpr const char* unload_hook_name = "unload hook";
+
+/// A hook that is given up on no longer has the world to itself. So one that is merely slow gets time of its
+/// own, however short the limit, and however much of it the jobs took.
+TimePoint hook_deadline(std::chrono::milliseconds limit) noexcept {
+  return WaitLimit{std::max(limit, std::chrono::milliseconds{2000})}.deadline();
+}
 
 Error name_stragglers(const Stragglers& left) {
   std::map<std::string, std::size_t> kinds;
@@ -52,7 +59,7 @@ ModuleRunner::ModuleRunner(const ModuleSite& site, std::unique_ptr<ModuleBuild> 
 
 ModuleRunner::~ModuleRunner() = default;
 
-void ModuleRunner::start(TimePoint deadline) {
+void ModuleRunner::start(std::chrono::milliseconds limit) {
   build_->jobs().allow_new_jobs();
   if (load_hook_) {
     return;  // the last start is still under way
@@ -63,15 +70,15 @@ void ModuleRunner::start(TimePoint deadline) {
     try_call([&] { life.object.reset(build_->entry().create(life.context)); },
              [&] { life.loaded = Error{"its load hook threw: " + message_of(std::current_exception())}; });
   });
-  finish_hook(load_hook_, deadline);
+  finish_hook(load_hook_, hook_deadline(limit));
   if (!load_hook_ && !life.loaded) {
     forget_module_code();  // they may refer to the object
   }
 }
 
-Result<void> ModuleRunner::stop(TimePoint deadline) {
+Result<void> ModuleRunner::stop(std::chrono::milliseconds limit) {
   build_->jobs().request_stop();
-  if (Result<void> idle = wait_until_idle(deadline); !idle) {
+  if (Result<void> idle = wait_until_idle(WaitLimit{limit}.deadline()); !idle) {
     return idle;
   }
   // In a loop, since a hook may connect a handler, as it may start a job.
@@ -84,7 +91,7 @@ Result<void> ModuleRunner::stop(TimePoint deadline) {
             lives.pop_back();
           }
         });
-    if (Result<void> idle = wait_until_idle(deadline); !idle) {
+    if (Result<void> idle = wait_until_idle(hook_deadline(limit)); !idle) {
       return idle;
     }
   }

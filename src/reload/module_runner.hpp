@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <vector>
 
@@ -27,12 +28,12 @@ class ModuleRunner {
   /// It must have stopped, or never started.
   ~ModuleRunner();
 
-  /// Runs the load hook, and waits for it until the deadline.
-  void start(TimePoint deadline);
+  /// Runs the load hook, and waits for it within the limit.
+  void start(std::chrono::milliseconds limit);
 
   /// Ends the module's jobs, removes its systems and handlers, and runs its unload hooks.
   /// After a failure the module is half stopped, and only start() or another stop() may follow.
-  Result<void> stop(TimePoint deadline);
+  Result<void> stop(std::chrono::milliseconds limit);
 
   Result<void> update();
 

@@ -142,7 +142,7 @@ TEST_F(ModuleJobs, ThatTheLoadHookWaitsForDoNotHangTheHost) {
 }
 
 TEST_F(ModuleJobs, AnUnloadHookThatWillNotEndIsNamed) {
-  make_host({.time_limit = std::chrono::milliseconds{200}});
+  make_host({.time_limit = impatient});
   ASSERT_TRUE(succeeds(load(1, Stunt::get_stuck_unloading)));
   ASSERT_TRUE(comes_true([&] { return fails_with(load(2), "\"unload hook\" (waiting for an Event)"); }));
   expect_running(1, 101);

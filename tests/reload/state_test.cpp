@@ -225,10 +225,15 @@ TEST_F(ModuleState, TwoHundredReloadsTakeNoMoreMemory) {
   std::ranges::generate(records, [&] { return scheduler.start([] {}); });
   records.clear();
 
+  const std::array builds{folder / "1", folder / "2"};
+  std::filesystem::copy_file(WEFT_TEST_GAME_1, builds[0]);
+  std::filesystem::copy_file(WEFT_TEST_GAME_2, builds[1]);
   std::size_t heap = 0;
   std::ptrdiff_t descriptors = 0;
   for (std::size_t round = 0; round < 220; ++round) {
-    ASSERT_TRUE(succeeds(load(1 + round % 2)));
+    std::filesystem::remove(file);
+    std::filesystem::create_hard_link(builds.at(round % 2), file);
+    ASSERT_TRUE(succeeds(host->load()));
     frame();
     if (round == 19) {
       heap = heap_in_use();

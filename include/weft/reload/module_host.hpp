@@ -17,7 +17,8 @@ class Scheduler;
 
 // NOLINTBEGIN(readability-redundant-member-init): g++ warns users who omit a field that has no initialiser
 struct ModuleOptions {
-  /// How long a reload waits for the module's jobs and its unload hook, before it is refused.
+  /// How long a reload waits for the module's jobs, before it is refused. The unload hook then gets as long
+  /// again, and at least two seconds.
   std::chrono::milliseconds time_limit{2000};
 
   /// `skip` is asked about each type with values that the new build lacks, or that cannot be saved.

@@ -64,7 +64,9 @@ inline int& inline_static() {
 namespace {
 
 const bool misbehaved = std::getenv("WEFT_TEST_EARLY_WORLD") != nullptr && World{}.size() == 0;
-Async<void> static_job;
+
+/// Made on demand, since AddressSanitizer leaves a few bytes behind for each static destructor that is registered.
+Async<void>* static_job = nullptr;
 
 void wait_for_stop(Probe& probe) {
   ++probe.started;
@@ -133,7 +135,9 @@ class Game {
       begin_story(world);
     }
     add_code(context);
-    static_job = {};
+    if (static_job != nullptr) {
+      *static_job = {};
+    }
     behaviour_ = start({.name = "behaviour"}, [this] { wait_for_stop(probe_); });
     perform(std::exchange(probe_.stunt, Stunt::none), context);
   }
@@ -202,9 +206,11 @@ class Game {
         probe.host_schedule->add(
             "owner", [job = std::make_shared<Async<void>>(start_stuck_job(context.scheduler, probe))] {});
         break;
-      case Stunt::get_stuck_in_a_static:
-        static_job = start_stuck_job(context.scheduler, probe);
+      case Stunt::get_stuck_in_a_static: {
+        static Async<void> job = start_stuck_job(context.scheduler, probe);
+        static_job = &job;
         break;
+      }
       case Stunt::get_stuck_unloading:
         stuck_unloading_ = true;
         break;
