@@ -93,7 +93,6 @@ class ModuleHost::State {
   /// `next` is null to unload.
   Result<void> replace(std::unique_ptr<ModuleRunner> next) {
     if (Result<void> stopped = running_ ? running_->stop(options_.time_limit) : Result<void>{}; !stopped) {
-      // Limited, since the hook may wait for the job that would not end.
       running_->start(options_.time_limit);
       return stopped;
     }
@@ -103,7 +102,7 @@ class ModuleHost::State {
       running_ = std::move(next);
     }
     if (running_) {
-      running_->start(no_limit);
+      running_->start(options_.time_limit);
     }
     return migrated;
   }

@@ -19,8 +19,8 @@ constexpr const char* unload_hook_name = "unload hook";
 
 /// A hook that is given up on no longer has the world to itself. So one that is merely slow gets time of its
 /// own, however short the limit, and however much of it the jobs took.
-TimePoint hook_deadline(std::chrono::milliseconds limit) noexcept {
-  return WaitLimit{std::max(limit, std::chrono::milliseconds{2000})}.deadline();
+std::chrono::milliseconds hook_time(std::chrono::milliseconds limit) noexcept {
+  return std::max(limit, std::chrono::milliseconds{2000});
 }
 
 Error name_stragglers(const Stragglers& left) {
@@ -52,6 +52,7 @@ struct ModuleRunner::Life {
   ModuleContext context;
   std::unique_ptr<void, void (*)(void*)> object;
   Result<void> loaded;
+  bool was_late = false;
 };
 
 ModuleRunner::ModuleRunner(const ModuleSite& site, std::unique_ptr<ModuleBuild> build) noexcept
@@ -70,7 +71,17 @@ void ModuleRunner::start(std::chrono::milliseconds limit) {
     try_call([&] { life.object.reset(build_->entry().create(life.context)); },
              [&] { life.loaded = Error{"its load hook threw: " + message_of(std::current_exception())}; });
   });
-  finish_hook(load_hook_, hook_deadline(limit));
+  // In slices, so that a stay at a breakpoint uses up only one.
+  constexpr int slices = 20;
+  for (int slice = 0; slice < slices && load_hook_; ++slice) {
+    finish_hook(load_hook_, WaitLimit{hook_time(limit) / slices}.deadline());
+  }
+  if (load_hook_) {
+    // It may be waiting for a behaviour of its own, as a constructor that throws does in a member's ~Async().
+    life.was_late = true;
+    build_->jobs().request_stop();
+    finish_hook(load_hook_, WaitLimit{hook_time(limit)}.deadline());
+  }
   if (!load_hook_ && !life.loaded) {
     forget_module_code();  // they may refer to the object
   }
@@ -91,7 +102,7 @@ Result<void> ModuleRunner::stop(std::chrono::milliseconds limit) {
             lives.pop_back();
           }
         });
-    if (Result<void> idle = wait_until_idle(hook_deadline(limit)); !idle) {
+    if (Result<void> idle = wait_until_idle(WaitLimit{hook_time(limit)}.deadline()); !idle) {
       return idle;
     }
   }
@@ -109,6 +120,9 @@ Result<void> ModuleRunner::update() {
     }
   }
   Life& life = *lives_.back();
+  if (life.loaded && life.was_late) {
+    return Error{"its load hook outlasted the time limit, so its jobs were stopped"};
+  }
   return life.loaded ? life.schedule.run() : life.loaded;
 }
 

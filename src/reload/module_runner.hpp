@@ -28,7 +28,7 @@ class ModuleRunner {
   /// It must have stopped, or never started.
   ~ModuleRunner();
 
-  /// Runs the load hook, and waits for it within the limit.
+  /// Runs the load hook, and waits for it within the limit. After that it stops the module's jobs.
   void start(std::chrono::milliseconds limit);
 
   /// Ends the module's jobs, removes its systems and handlers, and runs its unload hooks.

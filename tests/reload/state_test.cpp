@@ -249,7 +249,8 @@ TEST_F(ModuleState, TwoHundredReloadsTakeNoMoreMemory) {
 
 #if WEFT_EXCEPTIONS
 TEST_F(ModuleState, SurvivesALoadHookThatThrows) {
-  ASSERT_TRUE(succeeds(load(1)));
+  // It has started a behaviour, for which the unwinding waits.
+  make_host({});
   ASSERT_TRUE(succeeds(load(1, Stunt::throw_from_the_hook)));
   EXPECT_TRUE(fails_with(host->update(), "its load hook threw: a tantrum"));
   EXPECT_TRUE(host_schedule.order()->empty());

@@ -17,8 +17,8 @@ class Scheduler;
 
 // NOLINTBEGIN(readability-redundant-member-init): g++ warns users who omit a field that has no initialiser
 struct ModuleOptions {
-  /// How long a reload waits for the module's jobs, before it is refused. The unload hook then gets as long
-  /// again, and at least two seconds.
+  /// How long a reload waits for the module's jobs, before it is refused. Each hook gets as long again, and
+  /// at least two seconds.
   std::chrono::milliseconds time_limit{2000};
 
   /// `skip` is asked about each type with values that the new build lacks, or that cannot be saved.
@@ -60,7 +60,7 @@ class ModuleHost {
   Result<ModuleChange> poll();
 
   /// Runs the module's schedule once, or nothing if none is loaded. It fails if Schedule::run() does, or if
-  /// the load hook threw; a later build can put either right.
+  /// the load hook threw or ran out of time; a later build can put either right.
   Result<void> update();
 
   /// Removes the module and all values of its types. It fails as load() does if a job will not end.
