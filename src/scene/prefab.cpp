@@ -125,8 +125,11 @@ Result<Prefab> Prefab::compile(std::span<const PrefabNode> nodes, std::span<cons
 
 Prefab::Prefab(std::unique_ptr<const PrefabData> data) noexcept : data_{data.release()} {}
 
+// Only the prefab of a SceneAccess::hollow_instance() has no data.
 Prefab::Prefab(const Prefab& other) noexcept : data_{other.data_} {
-  data_->owners.fetch_add(1, detail::relaxed);  // `other` keeps it alive meanwhile
+  if (data_) {
+    data_->owners.fetch_add(1, detail::relaxed);  // `other` keeps it alive meanwhile
+  }
 }
 
 Prefab& Prefab::operator=(const Prefab& other) noexcept {
@@ -138,7 +141,8 @@ Prefab& Prefab::operator=(const Prefab& other) noexcept {
 }
 
 Prefab::~Prefab() {
-  if (data_->owners.fetch_sub(1, detail::acq_rel) == 1) {  // orders every owner's reads before the deletion
+  // The count orders every owner's reads before the deletion.
+  if (data_ != nullptr && data_->owners.fetch_sub(1, detail::acq_rel) == 1) {
     delete data_;
   }
 }
