@@ -5,6 +5,11 @@
 #include "ecs/type_registry.hpp"
 
 namespace weft::detail {
+namespace {
+
+TypeId type_of(const ResourceValue& resource) noexcept { return resource.type().id; }
+
+}  // namespace
 
 ResourceValue::ResourceValue(const TypeInfo& type, AlignedMemory value) noexcept
     : type_{&type}, value_{std::move(value)} {
@@ -47,12 +52,20 @@ void Resources::set(ResourceValue value) {
   by_type_.try_emplace(type, by_age_.back().get());
 }
 
+void Resources::put_in_order(std::span<const TypeId> oldest_first) noexcept {
+  auto next = by_age_.begin();
+  for (const TypeId type : oldest_first) {
+    if (const auto found = std::ranges::find(next, by_age_.end(), type, type_of); found != by_age_.end()) {
+      std::rotate(next++, found, found + 1);
+    }
+  }
+}
+
 ResourceValue Resources::take(TypeId type) noexcept {
   if (by_type_.erase(type) == 0) {
     return {};
   }
-  const auto entry =
-      std::ranges::find(by_age_, type, [](const ResourceValue& each) { return each.type().id; });
+  const auto entry = std::ranges::find(by_age_, type, type_of);
   ResourceValue value = std::move(*entry);
   by_age_.erase(entry);
   return value;

@@ -51,6 +51,9 @@ class Resources {
   /// Empty if there is none.
   ResourceValue take(TypeId type) noexcept;
 
+  /// Makes those that are listed as old as their place in the list, and all others newer.
+  void put_in_order(std::span<const TypeId> oldest_first) noexcept;
+
   /// Destroys those that pass the test, newest first.
   template <class Test>
   void remove_if(Test test) {

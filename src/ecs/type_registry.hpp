@@ -11,6 +11,7 @@
 #include <weft/ecs/type_context.hpp>
 
 #include "base/polite_lock.hpp"
+#include "ecs/type_gate.hpp"
 
 namespace weft::detail {
 
@@ -66,6 +67,8 @@ class TypeRegistry {
 
   /// Counts the changes of layout or code, so that what was worked out from the types can tell it is stale.
   Atomic<std::uint64_t> epoch{0};
+
+  TypeGate gate;
 
  private:
   Result<KnownType*> match(std::unique_ptr<KnownType> met);

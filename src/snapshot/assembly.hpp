@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "ecs/index_list.hpp"
+#include "ecs/type_registry.hpp"
 #include "snapshot/extension.hpp"
 #include "snapshot/memory_budget.hpp"
 
@@ -63,6 +64,7 @@ class Assembly {
   Result<Archetype*> archetype_of(std::span<const LoadedType> types);
   Result<void> check_living(std::span<const IndexPair> pairs) const;
 
+  TypeGate::Use types_in_use_{TypeRegistry::of(type_context()).gate};
   World& world_;
   Storage& storage_;
   const LoadOptions& options_;

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,10 +15,8 @@ namespace weft::detail {
 /// Encoder it works out its steps once. It trusts neither the layouts nor the bytes.
 class Decoder {
  public:
-  using Layouts = std::shared_ptr<const SavedLayouts>;
-
-  /// Fails, naming the field, where one kind cannot become the other. `type` is for messages.
-  static Result<Decoder> make(Layouts layouts, std::uint32_t layout, const TypeShape& shape,
+  /// Fails, naming the field, where one kind cannot become the other. `layouts` outlive it.
+  static Result<Decoder> make(const SavedLayouts& layouts, std::uint32_t layout, const TypeShape& shape,
                               std::string type);
 
   /// The saved fields that have no place in the shape, as paths.
@@ -72,8 +69,8 @@ class Decoder {
 
   class Planner;
 
-  Decoder(Layouts layouts, std::string type) noexcept
-      : layouts_{std::move(layouts)}, type_{std::move(type)} {}
+  Decoder(const SavedLayouts& layouts, std::string type) noexcept
+      : layouts_{&layouts}, type_{std::move(type)} {}
 
   static bool is_one_copy(const Routine& routine) noexcept;
   Error fault(const std::string& path, const std::string& what) const;
@@ -83,7 +80,7 @@ class Decoder {
   Result<void> read_list(const Step& step, Source source, std::byte* list) const;
   Result<void> clear_suspects(const Routine& routine, std::byte* values, std::size_t count) const;
 
-  Layouts layouts_;
+  const SavedLayouts* layouts_;
   std::string type_;
   std::vector<Routine> routines_;
   std::vector<std::string> dropped_;

@@ -185,9 +185,9 @@ std::size_t Decoder::footprint() const noexcept {
   return bytes;
 }
 
-Result<Decoder> Decoder::make(Layouts layouts, std::uint32_t layout, const TypeShape& shape,
+Result<Decoder> Decoder::make(const SavedLayouts& layouts, std::uint32_t layout, const TypeShape& shape,
                               std::string type) {
-  Decoder decoder{std::move(layouts), std::move(type)};
+  Decoder decoder{layouts, std::move(type)};
   if (const Result<void> planned = Planner{decoder}.plan(layout, shape); !planned) {
     return planned.error();
   }

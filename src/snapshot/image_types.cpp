@@ -1,6 +1,7 @@
 #include "snapshot/image_types.hpp"
 
 #include <string>
+#include <vector>
 
 #include <weft/containers/flat_set.hpp>
 
@@ -12,7 +13,12 @@ namespace {
 
 Result<void> add_types(const ImageTypes& image) {
   TypeContext& context = type_context();
+  std::vector<const Enrolment*> reflected_in_private;
   for (const Enrolment* each = image.first; each != nullptr; each = each->next) {
+    if (each->shape != nullptr && is_private(each->type->name())) {
+      reflected_in_private.push_back(each);
+      continue;
+    }
     const Result<TypeId> id = TypeRegistry::of(context).add(*each->type, each->shape);
     if (!id) {
       return Error{id.error().message +
@@ -23,6 +29,10 @@ Result<void> add_types(const ImageTypes& image) {
           context.info(*id).name +
           " has other fields in the host, or in another module; it can change only when both are rebuilt"};
     }
+  }
+  // Those that are used have their names by now. The rest are only fields, and may share a name.
+  for (const Enrolment* each : reflected_in_private) {
+    static_cast<void>(TypeRegistry::of(context).add(*each->type, each->shape));
   }
   return {};
 }

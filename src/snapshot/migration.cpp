@@ -90,8 +90,7 @@ class Migration {
                        });
         }
       }
-      Inside::parts(*world).resources.remove_if(
-          [&](const TypeInfo& type) { return types_.contains(type.id); });
+      destroy_old_resources(*world);
     }
   }
 
@@ -109,6 +108,7 @@ class Migration {
           links->assign({});
         }
       }
+      Inside::parts(*world).resources.put_in_order(resources_by_age_[world]);
     }
     for (auto& [id, type] : types_) {
       for (auto& [world, carried] : type.components) {
@@ -148,7 +148,23 @@ class Migration {
     }
   }
 
+  /// As at the end of a world, their destructors find it without entities, whose cells are raw.
+  void destroy_old_resources(World& world) {
+    Storage& storage = Inside::storage(world);
+    WorldParts& parts = Inside::parts(world);
+    Storage aside{storage.types()};
+    storage.swap(aside);
+    parts.queries.forget_archetypes();
+    parts.resources.remove_if([&](const TypeInfo& type) { return types_.contains(type.id); });
+    check(storage.entities().extent() == 0, "the destructor of a module's resource may not create entities");
+    storage.swap(aside);
+    parts.queries.forget_archetypes();
+  }
+
   void survey(const World& world) {
+    for (const ResourceValue& resource : Inside::parts(world).resources.all()) {
+      resources_by_age_[&world].push_back(resource.type().id);
+    }
     for (auto& [id, type] : types_) {
       for (const std::unique_ptr<Archetype>& archetype : Inside::storage(world).archetypes()) {
         type.holders += archetype->has(id) ? 1U : 0U;
@@ -179,7 +195,7 @@ class Migration {
     if (shape == nullptr) {
       return drop_or_refuse(type, not_reflected(*type.info));
     }
-    type.layout = layouts_->add(*shape);
+    type.layout = layouts_.add(*shape);
     const Encoder encoder{*shape};
     Result<void> result;
     const auto encode = [&](Carried& carried, const std::byte* values, std::size_t count) {
@@ -298,7 +314,8 @@ class Migration {
   std::span<World* const> worlds_;
   const LoadOptions& options_;
   std::map<TypeId, MigratingType> types_;
-  std::shared_ptr<SavedLayouts> layouts_ = std::make_shared<SavedLayouts>();
+  std::map<const World*, std::vector<TypeId>> resources_by_age_;
+  SavedLayouts layouts_;
   MemoryBudget budget_;
   DroppedFields dropped_;
 };
@@ -329,6 +346,7 @@ Result<void> change_image(std::span<World* const> worlds, const ImageTypes* old,
   for (const World* world : worlds) {
     Inside::parts(*world).check_exclusive("Reloading a module");
   }
+  std::optional<TypeGate::Change> change{std::in_place, TypeRegistry::of(type_context()).gate};
   Result<void> ready = next != nullptr ? register_shared_types(*next) : Result<void>{};
   if (!ready || old == nullptr) {
     return ready ? replace_types(nullptr, next) : ready;
@@ -349,6 +367,7 @@ Result<void> change_image(std::span<World* const> worlds, const ImageTypes* old,
   replace_again(old, next);
   migration.place_new_values();
   TypeRegistry::of(type_context()).epoch.fetch_add(1);
+  change.reset();
   for (World* world : worlds) {
     announce_restore(*world);
   }

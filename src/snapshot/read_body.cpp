@@ -1,4 +1,3 @@
-#include <memory>
 #include <optional>
 #include <set>
 
@@ -42,7 +41,7 @@ class BodyReader {
     if (!layouts) {
       return layouts.error();
     }
-    layouts_ = std::make_shared<const SavedLayouts>(*std::move(layouts));
+    layouts_ = *std::move(layouts);
     const std::uint32_t count = in_.get_count(2 * sizeof(std::uint32_t));
     if (count > TypeContext::max_types) {
       return Error{"it has more types than a TypeContext can hold"};
@@ -52,7 +51,7 @@ class BodyReader {
       const std::string_view name = in_.get_text();
       const auto layout = in_.get<std::uint32_t>();
       if (in_.overran() || !names.insert(name).second ||
-          (layout >= layouts_->size() && layout != SavedLayouts::none)) {
+          (layout >= layouts_.size() && layout != SavedLayouts::none)) {
         return Error{"the type " + std::string{name} + " is there twice, or has no layout"};
       }
       if (Result<void> added = add_type(name, layout); !added) {
@@ -108,7 +107,7 @@ class BodyReader {
         return no_such_type();
       }
       const Type& type = types_[index];
-      if (type.layout != SavedLayouts::none && !in_.holds(count, (*layouts_)[type.layout].least_size)) {
+      if (type.layout != SavedLayouts::none && !in_.holds(count, layouts_[type.layout].least_size)) {
         return ByteReader::overrun();
       }
       if (type.loaded) {
@@ -137,7 +136,7 @@ class BodyReader {
     if (type.decoder) {
       return type.decoder->read(in_, values, count, assembly_.budget());
     }
-    return type.layout != SavedLayouts::none ? layouts_->skip(in_, type.layout, count) : Result<void>{};
+    return type.layout != SavedLayouts::none ? layouts_.skip(in_, type.layout, count) : Result<void>{};
   }
 
   Result<void> read_relations() {
@@ -177,7 +176,7 @@ class BodyReader {
 
   ByteReader in_;
   Assembly& assembly_;
-  Decoder::Layouts layouts_;
+  SavedLayouts layouts_;
   std::vector<Type> types_;
   DroppedFields dropped_;
 };

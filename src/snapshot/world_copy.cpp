@@ -11,8 +11,8 @@ namespace {
 
 std::uint64_t current_epoch() noexcept { return TypeRegistry::of(type_context()).epoch.load(); }
 
-bool can_be_copied(const TypeInfo& type, const Extension& extension) noexcept {
-  return type.operations.is_plain || extension.shape(type.id) != nullptr;
+bool can_be_saved(const TypeInfo& type, const Extension& extension) noexcept {
+  return type.size == 0 || extension.shape(type.id) != nullptr;
 }
 
 /// Visits the runs of a chunk that are copied as bytes. A full one of such types alone is a single run.
@@ -42,6 +42,7 @@ Result<void> WorldCopy::take(const World& world, const SkipType& skip, const Ext
   is_taken_ = false;
   if (const std::uint64_t epoch = current_epoch(); std::exchange(epoch_, epoch) != epoch) {
     codecs_.clear();
+    layouts_ = {};
   }
   Result<void> copied = list_contents(world, skip, extension);
   if (copied) {
@@ -63,11 +64,10 @@ bool WorldCopy::learn(const TypeInfo& type, const Extension& extension) {
   }
   const TypeShape* shape = extension.shape(type.id);
   if (shape != nullptr) {
-    const auto layouts = std::make_shared<SavedLayouts>();
-    const std::uint32_t layout = layouts->add(*shape);
+    const std::uint32_t layout = layouts_.add(*shape);
     codecs_.try_emplace(
         type.id, std::make_unique<Codec>(
-                     Codec{shape, Encoder{*shape}, *Decoder::make(layouts, layout, *shape, type.name)}));
+                     Codec{shape, Encoder{*shape}, *Decoder::make(layouts_, layout, *shape, type.name)}));
   }
   return shape != nullptr;
 }
@@ -81,6 +81,8 @@ Result<void> WorldCopy::list_contents(const World& world, const SkipType& skip, 
   types_.clear();
   chunks_.clear();
   resources_.clear();
+  resources_by_age_.clear();
+  spares_resources_ = skip != nullptr;
   std::size_t bytes = 0;
   for (const std::unique_ptr<Archetype>& archetype : Inside::storage(world).archetypes()) {
     if (archetype->size == 0) {
@@ -98,12 +100,16 @@ Result<void> WorldCopy::list_contents(const World& world, const SkipType& skip, 
     bytes += archetype->chunks.size() * archetype->chunk_bytes;
   }
   for (const ResourceValue& resource : Inside::parts(world).resources.all()) {
-    if (learn(resource.type(), extension)) {
-      resources_.push_back(&resource.type());
-      bytes += resource.type().size;
-    } else if (!is_skipped(skip, resource.type().name)) {
-      return not_reflected(resource.type());
+    const TypeInfo& type = resource.type();
+    resources_by_age_.push_back(type.id);
+    if (!can_be_saved(type, extension) && is_skipped(skip, type.name)) {
+      continue;
     }
+    if (!learn(type, extension)) {
+      return not_reflected(type);
+    }
+    resources_.push_back(&type);
+    bytes += type.size;
   }
   make_room(bytes);
   return {};
@@ -240,7 +246,8 @@ void WorldCopy::restore_entities(Storage& storage, Source& source) const noexcep
 void WorldCopy::restore_resources(World& world, Source& source, const Extension& extension) const noexcept {
   Resources& resources = Inside::parts(world).resources;
   resources.remove_if([&](const TypeInfo& type) {
-    return std::ranges::count(resources_, &type) == 0 && can_be_copied(type, extension);
+    return std::ranges::count(resources_, &type) == 0 &&
+           (can_be_saved(type, extension) || (type.operations.is_plain && !spares_resources_));
   });
   for (const TypeInfo* type : resources_) {
     std::byte* value = resources.find(type->id);
@@ -257,6 +264,7 @@ void WorldCopy::restore_resources(World& world, Source& source, const Extension&
       resources.set({*type, std::move(fresh)});
     }
   }
+  resources.put_in_order(resources_by_age_);
 }
 
 void WorldCopy::restore_relations(World& world) const noexcept {

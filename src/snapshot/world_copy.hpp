@@ -19,6 +19,11 @@ namespace weft::detail {
 /// copied, which may belong to a module that is gone.
 class WorldCopy {
  public:
+  WorldCopy() = default;
+  WorldCopy(const WorldCopy&) = delete;
+  WorldCopy& operator=(const WorldCopy&) = delete;
+  ~WorldCopy() = default;
+
   /// Always pass the same stand-ins.
   Result<void> take(const World& world, const SkipType& skip, const Extension& extension);
 
@@ -64,6 +69,7 @@ class WorldCopy {
 
   bool is_taken_ = false;
   std::uint64_t epoch_ = 0;
+  SavedLayouts layouts_;
   FlatMap<TypeId, std::unique_ptr<Codec>> codecs_;
 
   EntityTable entities_;
@@ -71,6 +77,8 @@ class WorldCopy {
   std::vector<const TypeInfo*> types_;
   std::vector<std::uint32_t> chunks_;
   std::vector<const TypeInfo*> resources_;
+  std::vector<TypeId> resources_by_age_;  ///< With those that were skipped.
+  bool spares_resources_ = false;    ///< Whether one that is neither here nor reflected may be one to skip.
   MemoryBlock plain_{nullptr, {0}};  ///< What is copied as bytes, chunk by chunk, and then the resources.
   std::vector<std::byte> encoded_;   ///< The rest, in the same order.
   EntityHierarchy hierarchy_;

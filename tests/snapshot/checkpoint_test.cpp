@@ -124,6 +124,37 @@ TEST(Checkpoints, CopyPlainTypesWithoutReflectionAndKeepResourcesInPlace) {
   EXPECT_EQ(hero.name, "");
 }
 
+TEST(Checkpoints, LeaveAloneTheResourcesThatSkipExcuses) {
+  World world;
+  PlainSecret& session = world.set_resource(PlainSecret{1});
+  sample::Clock& clock = world.set_resource(sample::Clock{1});
+  Checkpoint checkpoint;
+  ASSERT_TRUE(succeeds(checkpoint.take(world, skip_all)));
+  session.value = 2;
+  clock.tick = 2;
+  ASSERT_TRUE(succeeds(checkpoint.restore(world)));
+  EXPECT_EQ(world.resource<PlainSecret>()->value, 2);
+  EXPECT_EQ(clock.tick, 1U);
+}
+
+/// It expects to die before the Census that it was made after.
+struct Dependant {
+  Dependant() = default;
+  Dependant(const Dependant&) = delete;
+  ~Dependant() { EXPECT_EQ(Census::living, 1); }
+};
+WEFT_REFLECT(Dependant);
+
+TEST(Checkpoints, PutBackTheOrderInWhichResourcesDie) {
+  World world;
+  world.emplace_resource<Census>();
+  world.emplace_resource<Dependant>();
+  Checkpoint checkpoint;
+  ASSERT_TRUE(succeeds(checkpoint.take(world)));
+  world.remove_resource<Census>();
+  ASSERT_TRUE(succeeds(checkpoint.restore(world)));
+}
+
 TEST(Checkpoints, NameWhatTheyCannotCopy) {
   World world;
   Checkpoint checkpoint;

@@ -233,6 +233,25 @@ TEST(Reflection, CoversBuiltInArraysBasesAndTypesThatAreNoStructures) {
   EXPECT_EQ(*world.get<std::string>(entity), "x");
 }
 
+struct Grid {
+  using value_type = int;  // NOLINT(readability-identifier-naming): the standard's name
+
+  int* data() { return cells.data(); }
+  std::size_t size() const { return cells.size(); }
+  void resize(std::size_t count) { cells.resize(count); }
+
+  std::vector<int> cells;
+  int width = 0;
+};
+WEFT_REFLECT(Grid, cells, width);
+
+TEST(Reflection, TakesTheNamedFieldsOfATypeThatLooksLikeAList) {
+  World world;
+  world.set_resource(Grid{{1, 2}, 2});
+  ASSERT_TRUE(succeeds(load(world, *save(world))));
+  EXPECT_EQ(world.resource<Grid>()->width, 2);
+}
+
 struct Private {
   int value = 0;
 };

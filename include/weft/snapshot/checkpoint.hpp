@@ -21,14 +21,14 @@ class Checkpoint {
   Checkpoint& operator=(Checkpoint&& other) noexcept;
   ~Checkpoint();
 
-  /// Fails, naming the type, if it cannot copy a component, or a resource that `skip` does not excuse.
-  /// It is empty then.
+  /// Fails, naming the type, if it cannot copy a component or a resource, and is empty then. `skip` may
+  /// excuse any resource that is not reflected.
   Result<void> take(const World& world, const SkipType& skip = {});
 
   /// Structural. Puts back the entities, components, relations and resources, and with them the order of
   /// queries and the handles that create() will give. So throw away every Entity made since.
   ///
-  /// A resource that still exists keeps its address, and one that cannot be copied is left alone. Everything
+  /// A resource that still exists keeps its address, and one that was excused is left alone. Everything
   /// counts as changed, and World::on_restore() is the only signal. It fails, changing nothing, if the
   /// checkpoint is empty or a module has been reloaded since it was taken.
   Result<void> restore(World& world) const;

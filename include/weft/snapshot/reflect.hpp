@@ -36,6 +36,7 @@ namespace weft {
 ///     static Saved save(const T& value);
 ///     static weft::Result<T> load(Saved saved);    // or just T
 ///
+/// A load starts from the saved form of `T{}`, so save() must accept that too.
 /// load() must accept whatever save() returns, and equal values must give equal results.
 template <class T>
 struct SavedAs;

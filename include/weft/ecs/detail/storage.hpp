@@ -93,7 +93,7 @@ class Storage {
   void find_free_chunks();
 
   /// Exchanges the entities and archetypes with one that tracks nothing, and is then fit only to be
-  /// destroyed.
+  /// destroyed or swapped back.
   void swap(Storage& other);
 
   /// Marks every component as changed.

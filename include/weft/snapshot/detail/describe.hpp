@@ -58,6 +58,9 @@ template <class T>
 concept HasFields = requires { weft_fields(std::type_identity<T>{}); };
 
 template <class T>
+concept NamesFields = HasFields<T> && !weft_fields(std::type_identity<T>{}).empty();
+
+template <class T>
 concept ResizableRange = requires(T& list) {
   { list.data() } -> std::same_as<typename T::value_type*>;
   list.resize(list.size());
@@ -194,6 +197,8 @@ constexpr TypeShape describe() noexcept {
   TypeShape shape = opaque_shape<T>();
   if constexpr (HasSavedAs<T>) {
     describe_conversion<T>(shape);
+  } else if constexpr (NamesFields<T>) {
+    shape.fields = fields_of<T>;
   } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
     shape.kind = number_kind<T>();
   } else if constexpr (std::is_same_v<T, Entity>) {
@@ -210,10 +215,9 @@ constexpr TypeShape describe() noexcept {
     }
   } else if constexpr (ResizableRange<T>) {
     describe_list<T>(shape);
-  } else if constexpr (HasFields<T>) {
-    shape.fields = fields_of<T>;
   } else {
-    static_assert(std::is_empty_v<T>, "this type needs a WEFT_REFLECT beside it, or a weft::SavedAs");
+    static_assert(HasFields<T> || std::is_empty_v<T>,
+                  "this type needs a WEFT_REFLECT beside it, or a weft::SavedAs");
   }
   return shape;
 }
