@@ -110,9 +110,9 @@ class ModuleHost::State {
   Result<void> migrate_to(ModuleRunner* next) {
     LoadOptions drop_all;
     drop_all.skip = [](std::string_view) { return true; };
-    return detail::change_image(site_.worlds, running_ ? &running_->build().types() : nullptr,
-                                next != nullptr ? &next->build().types() : nullptr,
-                                next != nullptr ? options_.migration : drop_all);
+    return detail::change_image(
+        site_.worlds, options_.detail_host, running_ ? &running_->build().types() : nullptr,
+        next != nullptr ? &next->build().types() : nullptr, next != nullptr ? options_.migration : drop_all);
   }
 
   void retire() {

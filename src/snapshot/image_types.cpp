@@ -39,14 +39,14 @@ Result<void> add_types(const ImageTypes& image) {
 
 }  // namespace
 
-Result<void> register_shared_types(const ImageTypes& image) {
+Result<void> register_shared_types(const ImageTypes& host, const ImageTypes& image) {
   FlatSet<std::string> names;
   for (const Enrolment* each = image.first; each != nullptr; each = each->next) {
     if (std::string name = each->type->name(); !is_private(name)) {
       names.insert(std::move(name));
     }
   }
-  for (const Enrolment* each = image_types; each != nullptr; each = each->next) {
+  for (const Enrolment* each = host.first; each != nullptr; each = each->next) {
     if (names.contains(each->type->name())) {
       if (const Result<TypeId> id = TypeRegistry::of(type_context()).add(*each->type, each->shape); !id) {
         return id.error();

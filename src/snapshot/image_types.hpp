@@ -6,9 +6,9 @@
 
 namespace weft::detail {
 
-/// Registers the types of the calling image that `image` has too. Otherwise one that the host had not used
+/// Registers the types of `host` that `image` has too. Otherwise one that the host had not used
 /// yet would pass for the module's own, and be free to change.
-Result<void> register_shared_types(const ImageTypes& image);
+Result<void> register_shared_types(const ImageTypes& host, const ImageTypes& image);
 
 /// Either may be null. It fails, leaving `old` in place, if `next` disagrees with another image about a type.
 Result<void> replace_types(const ImageTypes* old, const ImageTypes* next);

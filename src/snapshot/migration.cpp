@@ -341,13 +341,13 @@ Result<void> prepare(Migration& migration, const ImageTypes& old, const ImageTyp
 
 }  // namespace
 
-Result<void> change_image(std::span<World* const> worlds, const ImageTypes* old, const ImageTypes* next,
-                          const LoadOptions& options) {
+Result<void> change_image(std::span<World* const> worlds, const ImageTypes& host, const ImageTypes* old,
+                          const ImageTypes* next, const LoadOptions& options) {
   for (const World* world : worlds) {
     Inside::parts(*world).check_exclusive("Reloading a module");
   }
   std::optional<TypeGate::Change> change{std::in_place, TypeRegistry::of(type_context()).gate};
-  Result<void> ready = next != nullptr ? register_shared_types(*next) : Result<void>{};
+  Result<void> ready = next != nullptr ? register_shared_types(host, *next) : Result<void>{};
   if (!ready || old == nullptr) {
     return ready ? replace_types(nullptr, next) : ready;
   }

@@ -15,7 +15,7 @@ namespace weft::detail {
 /// changed, and nothing points into `next`.
 ///
 /// `next` has joined the process, and none of its code has run since. No code of `old` is running.
-Result<void> change_image(std::span<World* const> worlds, const ImageTypes* old, const ImageTypes* next,
-                          const LoadOptions& options);
+Result<void> change_image(std::span<World* const> worlds, const ImageTypes& host, const ImageTypes* old,
+                          const ImageTypes* next, const LoadOptions& options);
 
 }  // namespace weft::detail

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "reload/fixture.hpp"
+#include "snapshot/forgery.hpp"
 
 #if WEFT_ASAN || WEFT_TSAN
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the sanitizers' name
@@ -92,6 +93,47 @@ TEST_F(ModuleState, CheckpointsFromBeforeAreRefused) {
   ASSERT_TRUE(succeeds(checkpoint.take(other)));
   EXPECT_TRUE(succeeds(checkpoint.restore(other)));
   host.reset();
+}
+
+TEST_F(ModuleState, ACheckpointThatTheModuleTookNeedsNoneOfItsCode) {
+  ASSERT_TRUE(succeeds(load(1, Stunt::take_a_checkpoint)));
+  ASSERT_FALSE(probe.checkpoint.empty());
+  ASSERT_TRUE(succeeds(host->unload()));
+  ASSERT_EQ(mapped_builds(), 0);
+  EXPECT_TRUE(fails_with(probe.checkpoint.restore(world), "reload"));
+  EXPECT_TRUE(succeeds(probe.checkpoint.take(World{})));
+}
+
+TEST_F(ModuleState, IsOutOfReachOfTheDestructorsOfOldResources) {
+  ASSERT_TRUE(succeeds(load(1, Stunt::keep_a_vengeful_resource)));
+  ASSERT_TRUE(succeeds(load(2)));
+  expect_running(2, 101);
+}
+
+TEST_F(ModuleState, WaitsForALoadInAnotherJob) {
+  struct Stranger {};
+  World source;
+  source.create(Stranger{});
+  const std::vector<std::byte> saved = with_name(*save(source), type_name<Stranger>(), "Unknown");
+  ASSERT_TRUE(succeeds(load(1)));
+  const auto first_field = [] {
+    return type_context().shape(type_context().find("game::Hero")->id)->fields[0].name;
+  };
+
+  Event inside;
+  const auto dawdle = [&](std::string_view) {
+    inside.set();
+    for (int round = 0; round < 100; round += probe.stopped) {  // they count once the reload has begun
+      sleep_for(std::chrono::milliseconds{1});
+      EXPECT_EQ(first_field(), "health");
+    }
+    return true;
+  };
+  auto streaming = scheduler.start([&] { return weft::load(source, saved, {.skip = dawdle}); });
+  inside.wait();
+  ASSERT_TRUE(succeeds(load(2)));
+  EXPECT_TRUE(succeeds(streaming.await()));
+  EXPECT_EQ(first_field(), "luck");
 }
 
 TEST_F(ModuleState, ThatTheNewBuildCannotHoldLeavesTheOldOneRunning) {

@@ -27,6 +27,9 @@ struct ModuleOptions {
 
   /// Any other worlds in which the module keeps values, systems or handlers. They outlive the host.
   std::vector<World*> other_worlds{};
+
+  /// Not for setting. Made here, it describes the caller, even if Weft is a shared library.
+  detail::ImageTypes detail_host{&detail::this_module, detail::image_types};
 };
 // NOLINTEND(readability-redundant-member-init)
 

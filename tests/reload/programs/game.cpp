@@ -56,6 +56,18 @@ struct Unsaveable {
   std::vector<int> numbers;
 };
 
+/// Its destructor destroys the heroes.
+struct Vengeful {
+  World* world = nullptr;
+
+  ~Vengeful() {
+    if (world != nullptr) {
+      world->destroy_many(world->query<Hero>().entities());
+    }
+  }
+};
+WEFT_REFLECT(Vengeful);
+
 inline int& inline_static() {
   static int value = WEFT_TEST_BUILD;
   return value;
@@ -228,6 +240,12 @@ class Game {
         break;
       case Stunt::compile_a_prefab:
         probe.prefab = *Prefab::compile(std::array{PrefabNode{"root", {}, {}}});
+        break;
+      case Stunt::take_a_checkpoint:
+        static_cast<void>(probe.checkpoint.take(context.world, [](std::string_view) { return true; }));
+        break;
+      case Stunt::keep_a_vengeful_resource:
+        context.world.emplace_resource<Vengeful>().world = &context.world;
         break;
       default:
         throw_from(stunt, probe);

@@ -36,6 +36,8 @@ enum class Stunt : std::uint8_t {
   throw_from_a_counted_job,
   throw_from_the_hook,
   compile_a_prefab,
+  take_a_checkpoint,
+  keep_a_vengeful_resource,
 };
 
 /// A resource of the host's.
@@ -62,6 +64,7 @@ struct Probe {
   void (*call_through)(void (*function)(Probe&), Probe& probe) = nullptr;
   void (*yield_inside)() = nullptr;
   std::optional<Prefab> prefab;
+  Checkpoint checkpoint;
 
   // From its jobs.
   std::atomic<int> started{0};
