@@ -62,7 +62,7 @@ void Storage::find_free_chunks() {
   }
 }
 
-void Storage::swap(Storage& other) {
+void Storage::exchange(Storage& other) {
   check(!other.tracks_any(), "a storage whose contents are taken may not be tracking changes");
   for (const TypeId type : tracked_) {
     other.start_logs(type);

@@ -45,7 +45,7 @@ void DroppedFields::report(const LoadOptions& options) const {
 }
 
 void swap_entities(World& world, World& staged) {
-  Inside::storage(world).swap(Inside::storage(staged));
+  Inside::storage(world).exchange(Inside::storage(staged));
   Inside::parts(world).relations.swap(Inside::parts(staged).relations);
   Inside::parts(world).queries.forget_archetypes();
   Inside::parts(staged).queries.forget_archetypes();

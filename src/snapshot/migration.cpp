@@ -153,11 +153,11 @@ class Migration {
     Storage& storage = Inside::storage(world);
     WorldParts& parts = Inside::parts(world);
     Storage aside{storage.types()};
-    storage.swap(aside);
+    storage.exchange(aside);
     parts.queries.forget_archetypes();
     parts.resources.remove_if([&](const TypeInfo& type) { return types_.contains(type.id); });
     check(storage.entities().extent() == 0, "the destructor of a module's resource may not create entities");
-    storage.swap(aside);
+    storage.exchange(aside);
     parts.queries.forget_archetypes();
   }
 
@@ -272,7 +272,7 @@ class Migration {
       }
     }
     storage.drop_rows();
-    storage.swap(rebuilt);
+    storage.exchange(rebuilt);
     Inside::parts(world).queries.forget_archetypes();
   }
 

@@ -2,7 +2,4 @@ weft_add_tests(ecs
   SOURCES changes_test.cpp commands_test.cpp model_test.cpp query_test.cpp relations_test.cpp schedule_test.cpp
           signals_test.cpp types_test.cpp world_test.cpp second_unit/other_state.cpp
   LIBRARIES weft::ecs)
-set_target_properties(ecs_tests PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(second_unit/other_state.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# Optimising these files takes minutes. The tests of layers together run the templates optimised.
-target_compile_options(ecs_tests PRIVATE -O0)

@@ -261,7 +261,7 @@ TEST(LevelCheckpoint, OneThatIsEmptyOrFromBeforeAReloadIsRefused) {
   static constexpr char module = 0;
   const detail::ImageTypes image{&module, nullptr};
   World* const world = &stage.world();
-  ASSERT_TRUE(succeeds(detail::change_image({&world, 1}, &image, &image, {})));
+  ASSERT_TRUE(succeeds(detail::change_image({&world, 1}, image, &image, &image, {})));
   EXPECT_TRUE(fails_with(stale.restore(stage), "reload"));
   EXPECT_TRUE(fails_with(failed.restore(stage), "empty"));
   EXPECT_EQ(stage.x_of(stage.bone(knight, hand)), 207);

@@ -28,7 +28,7 @@ class Storage {
   EntityTable& entities() noexcept { return entities_; }
   const Chunk& chunk(std::uint32_t index) const noexcept { return chunks_[index]; }
 
-  /// In the order in which they were made. Only swap() takes any away.
+  /// In the order in which they were made. Only exchange() takes any away.
   std::span<const std::unique_ptr<Archetype>> archetypes() const noexcept { return archetypes_; }
 
   /// `entity` is alive, here and below.
@@ -93,8 +93,8 @@ class Storage {
   void find_free_chunks();
 
   /// Exchanges the entities and archetypes with one that tracks nothing, and is then fit only to be
-  /// destroyed or swapped back.
-  void swap(Storage& other);
+  /// destroyed or exchanged back.
+  void exchange(Storage& other);
 
   /// Marks every component as changed.
   void stamp_all() noexcept;
