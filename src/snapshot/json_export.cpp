@@ -27,7 +27,7 @@ bool fits_on_a_line(const TypeShape& any_shape, std::size_t& room) noexcept {
   }
   room -= shape.kind == TypeKind::array || !shape.fields.empty() ? 0U : 1U;
   const std::size_t elements = shape.kind == TypeKind::optional ? 1 : shape.length;
-  for (std::size_t index = 0; index < elements; ++index) {
+  for (std::size_t index = 0; shape.element != nullptr && index < elements; ++index) {
     if (!fits_on_a_line(shape.element(), room)) {
       return false;
     }
