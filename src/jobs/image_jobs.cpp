@@ -62,14 +62,15 @@ void ImageJobs::allow_new_jobs() {
 std::optional<Stragglers> ImageJobs::wait_until_vacant(TimePoint deadline) {
   using namespace std::chrono_literals;
   // A worker's job may be waiting, without parking, for one that a pause holds up. So pauses are bounded.
-  auto patience = 20ms;
+  constexpr auto least_patience = 20ms;
+  auto patience = least_patience;
   for (auto nap = 20us;; nap = std::min(2 * nap, 2000us)) {
     const bool is_last_try = Clock::now() >= deadline;
     std::optional<Stragglers> left = own_jobs();
     if (left->jobs.empty()) {
-      clean_records();  // before the pause, which shows that no job is still using what they held
-      left = search_paused(Clock::now() + patience);
-      patience = std::min(2 * patience, 160ms);
+      const TimePoint now = Clock::now();
+      left = search_paused(std::max(now + least_patience, std::min(now + patience, deadline)));
+      patience = std::min<std::chrono::milliseconds>(2 * patience, 1min);
     }
     if (!left || is_last_try) {
       return left;
@@ -91,7 +92,7 @@ Stragglers ImageJobs::own_jobs() const {
   return found;
 }
 
-std::optional<Stragglers> ImageJobs::search_paused(TimePoint deadline) const {
+std::optional<Stragglers> ImageJobs::search_paused(TimePoint deadline) {
   const WorkerPause pause{scheduler_, deadline};
   Stragglers found{.inside = pause.is_complete(), .jobs = {}};
   const auto is_in_the_way = [&](const Job& job) {
@@ -110,7 +111,8 @@ std::optional<Stragglers> ImageJobs::search_paused(TimePoint deadline) const {
   if (!pause.is_complete() || !found.jobs.empty()) {
     return found;
   }
-  clean_records();  // a job may have come and gone since the last time
+  clean_records();  // not sooner: a record that is being described looks like a free one
+  may_be_thrown_ = image_.use_count() > 2;  // this one and the list's
   return std::nullopt;
 }
 
@@ -137,9 +139,8 @@ void ImageJobs::clean_records() const noexcept {
   });
 }
 
-bool ImageJobs::has_uncollected_outcomes() const noexcept {
-  // Counted on a copy, whose release orders the last use of a pin before whatever the caller does next.
-  bool any = std::shared_ptr{image_}.use_count() > 3;  // the copy, this one and the list's
+bool ImageJobs::has_uncollected_results() const noexcept {
+  bool any = false;
   clean_records();
   JobRuntime::instance().jobs.for_each(
       [&](const Job& job) { any = any || image_->range.contains(job.type.load(relaxed)); });

@@ -47,16 +47,21 @@ class ImageJobs {
   /// nothing. At the deadline it returns those that remain. On a plain thread it serves run_on_main().
   std::optional<Stragglers> wait_until_vacant(TimePoint deadline);
 
-  /// After that: whether a result or an exception that waits to be collected may still need the library.
-  bool has_uncollected_outcomes() const noexcept;
+  /// After that: whether a result that waits to be collected still needs the library.
+  bool has_uncollected_results() const noexcept;
+
+  /// After that: whether an exception that may be the library's was waiting to be collected. Once it is
+  /// rethrown nothing tells when it ends, so the library must then stay for good.
+  bool may_be_thrown() const noexcept { return may_be_thrown_; }
 
  private:
   Stragglers own_jobs() const;
-  std::optional<Stragglers> search_paused(TimePoint deadline) const;
+  std::optional<Stragglers> search_paused(TimePoint deadline);
   void clean_records() const noexcept;
 
   Scheduler& scheduler_;
   std::shared_ptr<ImageEntry> image_;
+  bool may_be_thrown_ = false;
 };
 
 }  // namespace weft::detail

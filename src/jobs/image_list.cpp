@@ -17,6 +17,14 @@ void ImageList::remove(const ImageEntry& image) noexcept {
   empty_.store(images_.empty(), relaxed);
 }
 
+bool ImageList::owns(const Job& job) noexcept {
+  if (empty()) {
+    return false;
+  }
+  const std::scoped_lock lock{mutex_};
+  return std::ranges::any_of(images_, [&](const auto& image) { return image->owns(job); });
+}
+
 void ImageList::set_stops(ImageEntry& image, ImageEntry::Stops stops) noexcept {
   const std::scoped_lock lock{mutex_};
   image.stops = std::move(stops);
@@ -36,11 +44,17 @@ bool ImageList::must_stop(const Job& job) noexcept {
 }
 
 std::vector<std::shared_ptr<const ImageEntry>> ImageList::pin_all() {
+  if (empty()) {
+    return {};
+  }
   const std::scoped_lock lock{mutex_};
   return {images_.begin(), images_.end()};
 }
 
 const char* ImageList::lasting(const char* text) {
+  if (empty()) {
+    return text;
+  }
   const std::scoped_lock lock{mutex_};
   if (std::ranges::none_of(images_, [&](const auto& image) { return image->range.contains(text); })) {
     return text;

@@ -38,20 +38,23 @@ class ImageList {
  public:
   void add(std::shared_ptr<ImageEntry> image);
   void remove(const ImageEntry& image) noexcept;
-  bool empty() const noexcept {
-    return empty_.load(relaxed);
-  }  // ordered before an image's jobs by their start
+
+  /// Whether any of them owns the job.
+  bool owns(const Job& job) noexcept;
 
   void set_stops(ImageEntry& image, ImageEntry::Stops stops) noexcept;
   bool must_stop(const Job& job) noexcept;
 
-  /// For something that may point into any of them. None is unloaded while these are held.
+  /// For something that may point into any of them. One that is pinned as it is vacated stays loaded.
   std::vector<std::shared_ptr<const ImageEntry>> pin_all();
 
   /// `text` itself; or, if that lies in one of the libraries, a copy that lasts as long as the process.
   const char* lasting(const char* text);
 
  private:
+  /// Adding an image is ordered before its jobs by their start.
+  bool empty() const noexcept { return empty_.load(relaxed); }
+
   std::mutex mutex_;
   std::vector<std::shared_ptr<ImageEntry>> images_;
   std::set<std::string> texts_;

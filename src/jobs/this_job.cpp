@@ -22,9 +22,10 @@ JobContext& asking_job() noexcept { return detail::required_job("only a job may 
 const std::stop_source& own_stop_source() noexcept {
   const JobContext& job = asking_job();
   detail::JobRuntime& runtime = detail::JobRuntime::instance();
-  // A spawned job shares the token of its scope, unless it may have to stop with a module while the scope
+  // A spawned job shares the token of its scope, unless it is a module's, which must stop while the scope
   // runs on.
-  const bool stops_alone = !runtime.images.empty() && job.record->counter.load(detail::relaxed) != nullptr;
+  const bool stops_alone =
+      job.record->counter.load(detail::relaxed) != nullptr && runtime.images.owns(*job.record);
   detail::Job* scope = stops_alone ? job.record : job.scope;
   detail::StopNode& root = this_thread().worker->scheduler().stop_root;
   return (scope != nullptr ? runtime.stops.node_of(*scope, root) : root).source;

@@ -62,9 +62,13 @@ Result<std::unique_ptr<ModuleBuild>> ModuleBuild::open(std::string bytes, const 
 
 ModuleBuild::ModuleBuild(std::unique_ptr<os::Library> library, const ModuleEntry& entry, AddressRange range,
                          Scheduler& scheduler)
-    : library_{std::move(library)}, entry_{entry}, types_{entry.types()}, jobs_{scheduler, range} {}
+    : library_{std::move(library)},
+      entry_{entry},
+      types_{entry.types()},
+      jobs_{std::make_unique<ImageJobs>(scheduler, range)} {}
 
 ModuleBuild::~ModuleBuild() {
+  jobs_.reset();  // first, since another library may get the same addresses at once
   run_blocking([this] { library_.reset(); });
 }
 

@@ -27,13 +27,13 @@ class ModuleBuild {
 
   const ModuleEntry& entry() const noexcept { return entry_; }
   const ImageTypes& types() const noexcept { return types_; }
-  ImageJobs& jobs() noexcept { return jobs_; }
+  ImageJobs& jobs() noexcept { return *jobs_; }
 
  private:
   std::unique_ptr<os::Library> library_;
   const ModuleEntry& entry_;
   ImageTypes types_;
-  ImageJobs jobs_;
+  std::unique_ptr<ImageJobs> jobs_;
 };
 
 }  // namespace weft::detail

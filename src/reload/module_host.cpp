@@ -35,7 +35,7 @@ class ModuleHost::State {
   [[nodiscard]] auto enter(const char* function) {
     detail::check(!busy_.exchange(true), "a ModuleHost takes one call at a time, and none from its module");
     detail::Inside::parts(*site_.worlds.front()).check_exclusive(function);
-    std::erase_if(retired_, [](const auto& old) { return !old->build().jobs().has_uncollected_outcomes(); });
+    std::erase_if(retired_, [](const auto& old) { return !old->build().jobs().has_uncollected_results(); });
     return detail::OnExit{[this] { busy_.store(false); }};
   }
 
@@ -116,7 +116,9 @@ class ModuleHost::State {
   }
 
   void retire() {
-    if (running_ && running_->build().jobs().has_uncollected_outcomes()) {
+    if (running_ && running_->build().jobs().may_be_thrown()) {
+      running_->build().keep_loaded();
+    } else if (running_ && running_->build().jobs().has_uncollected_results()) {
       retired_.push_back(std::move(running_));
     }
     running_.reset();
@@ -135,8 +137,7 @@ class ModuleHost::State {
   std::filesystem::path file_;
   detail::FileWatcher watcher_;
   std::unique_ptr<ModuleRunner> running_;
-  /// Builds that have been replaced, and stay mapped for a result or an exception that nobody has collected
-  /// yet.
+  /// Builds that have been replaced, and stay mapped for a result that nobody has collected yet.
   std::vector<std::unique_ptr<ModuleRunner>> retired_;
   detail::Atomic<bool> busy_{false};
 };

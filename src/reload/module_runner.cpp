@@ -14,7 +14,6 @@
 namespace weft::detail {
 namespace {
 
-constexpr const char* load_hook_name = "load hook";
 constexpr const char* unload_hook_name = "unload hook";
 
 /// A hook that is given up on no longer has the world to itself. So one that is merely slow gets time of its
@@ -67,10 +66,12 @@ void ModuleRunner::start(std::chrono::milliseconds limit) {
   }
   forget_module_code();
   Life& life = *lives_.emplace_back(std::make_unique<Life>(site_, build_->entry()));
-  load_hook_ = site_.scheduler.start({.priority = Priority::normal, .name = load_hook_name}, [this, &life] {
-    try_call([&] { life.object.reset(build_->entry().create(life.context)); },
-             [&] { life.loaded = Error{"its load hook threw: " + message_of(std::current_exception())}; });
-  });
+  load_hook_ = site_.scheduler.start(
+      {.priority = Priority::normal, .name = build_->entry().load_hook_name}, [this, &life] {
+        try_call(
+            [&] { life.object.reset(build_->entry().create(life.context)); },
+            [&] { life.loaded = Error{"its load hook threw: " + message_of(std::current_exception())}; });
+      });
   // In slices, so that a stay at a breakpoint uses up only one.
   constexpr int slices = 20;
   for (int slice = 0; slice < slices && load_hook_; ++slice) {
@@ -148,7 +149,8 @@ Result<void> ModuleRunner::wait_until_idle(TimePoint deadline) {
     return name_stragglers(*left);
   }
   if (load_hook_ || unload_hook_) {
-    return name_stragglers({.inside = true, .jobs = {{load_hook_ ? load_hook_name : unload_hook_name, ""}}});
+    return name_stragglers(
+        {.inside = true, .jobs = {{load_hook_ ? build_->entry().load_hook_name : unload_hook_name, ""}}});
   }
   return {};
 }

@@ -47,6 +47,23 @@ TEST_F(ModuleJobs, OfEveryKindAreStoppedAndTheHostsAreNot) {
   EXPECT_FALSE(bystander.await());
 }
 
+TEST_F(ModuleJobs, ThatWereGivenTheLoadHooksTokenAreStopped) {
+  ASSERT_TRUE(succeeds(load(1, Stunt::lend_the_hooks_token)));
+  EXPECT_TRUE(succeeds(load(2)));
+  expect_running(2, 101);
+}
+
+TEST_F(ModuleJobs, LeaveTheTokensOfTheHostsJobsAsTheyAre) {
+  ASSERT_TRUE(succeeds(load(1)));
+  const Async<void> owner = scheduler.start([&] {
+    std::stop_token borrowed;
+    Counter lender;
+    spawn(lender, [&] { borrowed = this_job::stop_token(); });
+    lender.wait();
+    EXPECT_EQ(borrowed, this_job::stop_token());
+  });
+}
+
 TEST_F(ModuleJobs, ThatEachStartTheNextAreNotMissedAmongTheHosts) {
   const Async<void> traffic = scheduler.start([&] {
     while (!probe.release.is_set()) {
@@ -215,20 +232,19 @@ TEST_F(ModuleJobs, AResultThatWaitsKeepsItsBuildUntilItIsDropped) {
 }
 
 #if WEFT_EXCEPTIONS
-TEST_F(ModuleJobs, AnExceptionThatWaitsKeepsItsBuildUntilItIsCollected) {
-  for (const Stunt stunt : {Stunt::throw_from_a_job, Stunt::throw_from_a_counted_job}) {
+TEST_F(ModuleJobs, AnExceptionThatWaitsKeepsItsBuild) {
+  for (std::size_t kept = 0; const Stunt stunt : {Stunt::throw_from_a_job, Stunt::throw_from_a_counted_job}) {
     ASSERT_TRUE(succeeds(load(1, stunt)));
     ASSERT_TRUE(succeeds(host->unload()));
-    EXPECT_EQ(mapped_builds(), 1);
     try {
       probe.counter.wait();
       probe.number.await();
       ADD_FAILURE();
     } catch (const std::exception& thrown) {
+      frame();
       EXPECT_STREQ(thrown.what(), "a tantrum");
     }
-    frame();
-    EXPECT_EQ(mapped_builds(), 0);
+    EXPECT_EQ(mapped_builds(), ++kept);
   }
 }
 #endif

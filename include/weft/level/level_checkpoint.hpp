@@ -30,12 +30,9 @@ class LevelCheckpoint {
   /// Transform that is held outside the world depends on when it was made:
   ///
   /// - One from before the checkpoint still names its node, which has its pose and parent back.
-  /// - One from after it names nothing, or some other node. Drop it at once, which is safe, and do nothing
-  /// else
-  ///   with it.
+  /// - One from after it names nothing, or some other node. Drop it at once, which is all that is safe.
   /// - If one from before has been dropped, its node stays gone, unless an entity hangs from it. Then the
-  /// level
-  ///   holds the node from now on.
+  ///   level holds the node from now on.
   Result<void> restore(Level& level) const;
 
   bool empty() const noexcept;

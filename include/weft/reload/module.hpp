@@ -24,12 +24,10 @@ struct ModuleContext {
 /// takes a `const weft::ModuleContext&`. Both hooks run as jobs, with the world to themselves:
 ///
 /// - The constructor is the load hook. It finds the state already migrated, adds systems, connects signals
-/// and
-///   starts behaviours. It also runs after a refused reload, to start the old build again.
+///   and starts behaviours. It also runs after a refused reload, to start the old build again.
 /// - The destructor is the unload hook. By then the module's jobs have ended, and its systems and handlers
-/// have
-///   been removed. If a job would not end, the destructor is put off until it has, so a new object may be
-///   made first.
+///   have been removed. If a job would not end, the destructor is put off until it has, so a new object may
+///   be made first.
 ///
 /// The object does not survive a reload: keep state in reflected components and resources, and each Async in
 /// the object. Static initialisers may not use worlds, jobs or fibers.

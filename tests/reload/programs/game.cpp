@@ -77,7 +77,8 @@ namespace {
 
 const bool misbehaved = std::getenv("WEFT_TEST_EARLY_WORLD") != nullptr && World{}.size() == 0;
 
-/// Made on demand, since AddressSanitizer leaves a few bytes behind for each static destructor that is registered.
+/// Made on demand, since AddressSanitizer leaves a few bytes behind for each static destructor that is
+/// registered.
 Async<void>* static_job = nullptr;
 
 void wait_for_stop(Probe& probe) {
@@ -240,6 +241,9 @@ class Game {
         break;
       case Stunt::compile_a_prefab:
         probe.prefab = *Prefab::compile(std::array{PrefabNode{"root", {}, {}}});
+        break;
+      case Stunt::lend_the_hooks_token:
+        extra_ = start([stop = this_job::stop_token()] { sleep_until(stop); });
         break;
       case Stunt::take_a_checkpoint:
         static_cast<void>(probe.checkpoint.take(context.world, [](std::string_view) { return true; }));

@@ -37,6 +37,7 @@ enum class Stunt : std::uint8_t {
   throw_from_the_hook,
   compile_a_prefab,
   take_a_checkpoint,
+  lend_the_hooks_token,
   keep_a_vengeful_resource,
 };
 

@@ -35,6 +35,8 @@ struct ModuleEntry {
   ImageTypes (*types)() noexcept;
   void* (*create)(const ModuleContext& context);
   void (*destroy)(void* object) noexcept;
+  /// It lies in the module, which makes the hook's job one of the module's: its token stops with the others.
+  const char* load_hook_name;
 };
 
 /// The version of this copy of Weft, and a hash of its sources. Copies share private types, so no less will
@@ -55,6 +57,7 @@ constexpr ModuleEntry module_entry() noexcept {
       .types = []() noexcept { return ImageTypes{&this_module, image_types}; },
       .create = [](const ModuleContext& context) -> void* { return std::make_unique<T>(context).release(); },
       .destroy = [](void* object) noexcept { delete static_cast<T*>(object); },
+      .load_hook_name = "load hook",
   };
 }
 
