@@ -35,8 +35,7 @@ WEFT_NOINLINE bool defer(Job& job, std::span<const WorkId> after) noexcept {
 WEFT_NOINLINE void submit_from_outside(SchedulerState& scheduler, Job& job,
                                        std::span<const WorkId> after) noexcept {
   // A worker takes far longer to get up than the job takes to queue, so one is woken first. The queue's own
-  // wake
-  // then rouses a second: the quicker of the two gets the job, and the other its first sub-job.
+  // wake then rouses a second: the quicker of the two gets the job, and the other its first sub-job.
   if (after.empty() && !job.is_background()) {
     scheduler.sleep.notify();
   }

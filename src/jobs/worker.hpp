@@ -37,8 +37,8 @@ class Tally {
 /// switches straight to it, and a new job takes over the stack of one that has ended with no switch at all.
 /// The thread goes *home*, to its own stack, only to be idle. worker.cpp has the switching, and
 /// worker_search.cpp the picking.
-class Worker {  // NOLINT(clang-analyzer-optin.performance.Padding): shared parts have cache lines of their
-                // own
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): shared parts have cache lines of their own
+class Worker {
  public:
   Worker(SchedulerState& scheduler, std::size_t index);
 
