@@ -29,7 +29,7 @@ double reload_milliseconds() {
     const weft::Result<weft::ModuleChange> change = host.poll();
     times.push_back(nanoseconds_since(start) / 1e6);
     verify(change && *change == weft::ModuleChange::loaded && host.update(), "the module reloads");
-    verify(tally.build == static_cast<int>(1 + round % 2), "the new build runs");
+    verify(tally.build == (round % 2 == 0 ? 1 : 2), "the new build runs");
     verify(tally.intact == reloaded_entities, "every entity keeps its values and its place");
   }
   std::filesystem::remove_all(folder);

@@ -41,7 +41,8 @@ class ModuleHost::State {
 
   Result<void> load() {
     Result<std::string> bytes = watcher_.read();
-    return in_words("was not loaded", bytes ? load(*std::move(bytes)) : bytes.error());
+    const Result<void> loaded = bytes ? load(std::move(*bytes)) : bytes.error();
+    return in_words("was not loaded", loaded);
   }
 
   Result<ModuleChange> poll() {

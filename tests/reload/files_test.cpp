@@ -96,12 +96,12 @@ TEST_F(ModuleFile, IsLoadedWhenALinkerHasFilledItThroughAMapping) {
   close(descriptor);
   // Every page is dirty from here on, so no later write changes the file's time.
   std::memset(mapping, 0, next.size());
-  std::memcpy(mapping, next.data(), next.size() / 2);
+  next.copy(mapping, next.size() / 2);
   EXPECT_FALSE(host->load());
   static_cast<void>(host->poll());
   expect_undisturbed();
 
-  std::memcpy(mapping, next.data(), next.size());
+  next.copy(mapping, next.size());
   munmap(mapping, next.size());
   EXPECT_TRUE(comes_true([&] { return polls(ModuleChange::loaded); }));
   expect_running(2, health + 1);

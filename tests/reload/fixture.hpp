@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <optional>
+#include <memory>
 #include <set>
 #include <sstream>
 #include <string>
@@ -74,7 +74,9 @@ class Hosted : public testing::Test {
     std::filesystem::remove_all(folder);
   }
 
-  void make_host(ModuleOptions options) { host.emplace(world, scheduler, file, std::move(options)); }
+  void make_host(ModuleOptions options) {
+    host = std::make_unique<ModuleHost>(world, scheduler, file, std::move(options));
+  }
 
   /// Truncates the file and writes it again, as a linker does.
   void write(std::string_view bytes) const { std::ofstream{file, std::ios::binary} << bytes; }
@@ -131,7 +133,7 @@ class Hosted : public testing::Test {
   World world{{.scheduler = &scheduler}};
   Schedule host_schedule{world};
   Probe& probe = world.emplace_resource<Probe>();
-  std::optional<ModuleHost> host;
+  std::unique_ptr<ModuleHost> host;
 };
 
 }  // namespace weft::test

@@ -84,7 +84,7 @@ TEST_F(ModuleJobs, AreReloadedFromAJobToo) {
     Scheduler own{{.workers = workers}};
     World own_world{{.scheduler = &own}};
     Schedule schedule{own_world};
-    Probe& own_probe = own_world.emplace_resource<Probe>();
+    auto& own_probe = own_world.emplace_resource<Probe>();
     own_probe.host_schedule = &schedule;
     own.run([&] {
       ModuleHost own_host{own_world, own, file, {.time_limit = patient}};

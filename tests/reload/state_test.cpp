@@ -190,7 +190,7 @@ TEST_F(MeasuredModule, LeavesNothingThatPointsIntoItsImage) {
   for (const std::vector<StackUse>& uses : {measured_before, scheduler.stack_use()}) {
     EXPECT_EQ(std::ranges::count(uses, "behaviour", &StackUse::name), 1);
   }
-  EXPECT_EQ(probe.prefab->find_node("root"), 0U);
+  EXPECT_TRUE(probe.prefab.has_value() && probe.prefab->find_node("root") == 0U);
   probe.prefab.reset();
 
   probe.apples_added = 0;
@@ -236,7 +236,7 @@ TEST_F(ModuleState, BuildsThatExportEverySymbolShareNoneAndAreUnloaded) {
 TEST_F(ModuleState, InALevelKeepsItsNodes) {
   Level level{{.scheduler = &scheduler}};
   Schedule schedule{level.world()};
-  Probe& own = level.world().emplace_resource<Probe>();
+  auto& own = level.world().emplace_resource<Probe>();
   own.host_schedule = &schedule;
   ModuleHost level_host{level, scheduler, file, {.time_limit = patient}};
   write(game_build(1));
