@@ -69,8 +69,8 @@ struct WeftSaves {
 };
 
 #if WEFT_BENCH_ENTT
-/// Its archives do as little as one can: they copy bytes, into a buffer of the right size, and check nothing.
-struct EnttSaves {
+/// It neither writes nor checks a checksum, and trusts what it loads.
+struct EnttWorld {
   static constexpr std::size_t size =
       16 + population * (3 * sizeof(entt::entity) + sizeof(Place) + sizeof(Motion));
 
@@ -82,14 +82,9 @@ struct EnttSaves {
     }
   }
 
-  auto save() const {
-    auto bytes = std::make_unique_for_overwrite<std::array<std::byte, size>>();
-    auto archive = [end = bytes->data()](const auto& value) mutable {
-      std::memcpy(end, &value, sizeof(value));
-      end += sizeof(value);
-    };
-    entt::snapshot{registry}.get<entt::entity>(archive).get<Place>(archive).get<Motion>(archive);
-    return bytes;
+  void write(auto archive) const {
+    entt::snapshot{registry}.get<entt::entity>(archive).template get<Place>(archive).template get<Motion>(
+        archive);
   }
 
   void load(const auto& bytes) {
@@ -115,16 +110,27 @@ struct EnttSaves {
   entt::registry registry;
 };
 
+/// Its archive does as little as one can: it copies bytes into a buffer of the right size.
+struct EnttSaves : EnttWorld {
+  auto save() const {
+    auto bytes = std::make_unique_for_overwrite<std::array<std::byte, size>>();
+    write([end = bytes->data()](const auto& value) mutable {
+      std::memcpy(end, &value, sizeof(value));
+      end += sizeof(value);
+    });
+    return bytes;
+  }
+};
+
 /// It appends to a vector that has room, which gives what weft::save() does.
-struct EnttAppends : EnttSaves {
-  std::unique_ptr<Bytes> save() const {
+struct EnttAppends : EnttWorld {
+  auto save() const {
     auto bytes = std::make_unique<Bytes>();
     bytes->reserve(size);
-    auto archive = [&](const auto& value) {
+    write([&](const auto& value) {
       const auto raw = std::as_bytes(std::span{&value, 1});
       bytes->insert(bytes->end(), raw.begin(), raw.end());
-    };
-    entt::snapshot{registry}.get<entt::entity>(archive).get<Place>(archive).get<Motion>(archive);
+    });
     return bytes;
   }
 };
@@ -177,9 +183,8 @@ double time_rollback(Timed timed) {
   const std::uint64_t expected = *weft::state_hash(game.world);
   const auto hash = [&] { verify(*weft::state_hash(game.world) == expected, "the hash is as it was"); };
   take();
-  const double time = timed == Timed::take      ? median_time(rounds, take)
-                      : timed == Timed::restore ? median_time(rounds, restore)
-                                                : median_time(rounds, hash);
+  const std::array<std::function<void()>, 3> work{take, restore, hash};
+  const double time = median_time(rounds, work.at(static_cast<std::size_t>(timed)));
   game.world.clear();
   restore();
   hash();

@@ -32,11 +32,12 @@ void Storage::append_rows(Archetype& archetype, std::size_t count, FillAt fill) 
 
 /// Last first, so that the pool hands the same memory out again in the same order.
 void Storage::drop_rows() noexcept {
-  for (auto archetype = archetypes_.rbegin(); archetype != archetypes_.rend(); ++archetype) {
-    while (!(*archetype)->chunks.empty()) {
-      drop_last_chunk(**archetype);
+  for (std::size_t number = archetypes_.size(); number-- != 0;) {
+    Archetype& archetype = *archetypes_[number];
+    while (!archetype.chunks.empty()) {
+      drop_last_chunk(archetype);
     }
-    (*archetype)->size = 0;
+    archetype.size = 0;
   }
 }
 

@@ -70,9 +70,9 @@ Result<void> Assembly::begin(std::uint64_t living, std::span<const EntityTable::
   living_ = living;
   EntityTable& table = storage_.entities();
   table.begin_claims(static_cast<std::uint32_t>(extent));
-  for (auto vacancy = free.rbegin(); vacancy != free.rend(); ++vacancy) {
-    if (!table.claim_free(*vacancy)) {
-      return bad_index(vacancy->index);
+  for (std::size_t place = free.size(); place-- != 0;) {
+    if (!table.claim_free(free[place])) {
+      return bad_index(free[place].index);
     }
   }
   for (const std::uint32_t index : retired) {

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <string>
 #include <system_error>
+#include <utility>
 
 namespace weft::detail {
 
@@ -23,7 +24,7 @@ Result<std::vector<std::byte>> read_whole_file(const std::filesystem::path& path
     return failure(std::generic_category().message(errno));
   }
   const std::streamoff size = file.tellg();
-  if (static_cast<std::uint64_t>(size) > limit) {
+  if (std::cmp_greater(size, limit)) {
     return failure("it is larger than the limit of " + std::to_string(limit) +
                    " bytes (LoadOptions::memory_limit)");
   }

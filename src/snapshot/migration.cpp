@@ -22,7 +22,7 @@ namespace {
 struct Carried {
   std::size_t count = 0;
   std::vector<std::byte> saved;
-  std::optional<ShapedValues> loaded;
+  std::unique_ptr<ShapedValues> loaded;
   std::size_t placed = 0;
 };
 
@@ -236,7 +236,7 @@ class Migration {
     }
     for (auto* all : {&type.components, &type.resources}) {
       for (auto& [world, carried] : *all) {
-        carried.loaded.emplace(*shape, carried.count);
+        carried.loaded = std::make_unique<ShapedValues>(*shape, carried.count);
       }
     }
     return type.layout != SavedLayouts::none ? decode(type, *shape) : Result<void>{};

@@ -46,7 +46,11 @@ bool reaches_an_entity(const TypeShape& shape, std::set<const TypeShape*>& seen)
 }  // namespace
 
 const TypeShape& saved_form(const TypeShape& shape) noexcept {
-  return shape.kind == TypeKind::converted ? saved_form(shape.element()) : shape;
+  const TypeShape* form = &shape;
+  while (form->kind == TypeKind::converted) {
+    form = &form->element();
+  }
+  return *form;
 }
 
 /// offsetof() is not defined for every type, so this measures a real value.

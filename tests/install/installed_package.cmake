@@ -31,7 +31,7 @@ expect(SUCCESS COMMAND ${configure} -B ${SCRATCH}/all -DPROGRAM=host_module -DLA
 expect(SUCCESS SAYING "the module made 2 entities" COMMAND ${CMAKE_COMMAND} --build ${SCRATCH}/all --target run)
 
 # With none, weft::jobs still works, and asking for more says what is missing.
-foreach(package IN ITEMS glm TinyGLTF nlohmann_json Stb uriparser Vulkan XxHash)
+foreach(package IN ITEMS glm Lz4 TinyGLTF nlohmann_json Stb uriparser Vulkan XxHash)
   list(APPEND configure -DCMAKE_DISABLE_FIND_PACKAGE_${package}=ON)
 endforeach()
 expect(SUCCESS SAYING "weft::scene needs packages that were not found: glm"

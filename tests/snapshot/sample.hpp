@@ -13,7 +13,8 @@
 
 namespace sample {
 
-enum class Mood : std::int16_t { calm, angry = -7 };  // NOLINT(performance-enum-size): not a byte, on purpose
+// NOLINTNEXTLINE(performance-enum-size): it is not a byte, on purpose
+enum class Mood : std::int16_t { calm = 0, angry = -7 };
 
 struct Place {
   float x = 0;

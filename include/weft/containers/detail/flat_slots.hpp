@@ -125,7 +125,7 @@ class FlatSlots {
       if (auto matches = group.match(tag_of(hash)); matches.any()) {
         // Where searches mostly hit, this branch is predicted, and the slots load alongside their control
         // bytes.
-        prefetch(slots_ + start);
+        prefetch(static_cast<const void*>(slots_ + start));
         do {
           const std::size_t index = start + matches.first();
           if (is_wanted(std::as_const(slots_[index]))) [[likely]] {
