@@ -47,7 +47,7 @@ std::vector<Row> reload_rows() {
            100}};
 }
 
-const Group reload_group{"reload", reload_rows};
+const Group reload_group{"saves", reload_rows};
 
 }  // namespace
 }  // namespace bench
