@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <weft/jobs/async.hpp>
+#include <weft/reload/module.hpp>
 
 #include "reload/build.hpp"
 

@@ -10,4 +10,7 @@ weft_add_layer(snapshot
   json_schema.cpp json_values.cpp value.cpp value_path.cpp)
 target_link_libraries(weft_snapshot PRIVATE
   Lz4::Lz4 $<BUILD_INTERFACE:XxHash::XxHash> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-set_target_properties(weft_snapshot PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+# Most of the time that these files take goes on the same headers.
+set_target_properties(weft_snapshot PROPERTIES UNITY_BUILD ON)
+# This one stays apart, and gives editors and clang-tidy the folder's flags.
+set_source_files_properties(json_document.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -226,7 +226,7 @@ Error JsonDocument::fault(const JsonNode& node, const std::string& what) const {
     if (outer->kind == JsonKind::array) {
       path += '[' + std::to_string(index) + ']';
     } else {
-      path += (outer == &root() ? "" : ".") + shortened(inner->key);
+      path.append(outer == &root() ? "" : ".").append(shortened(inner->key));
     }
     outer = inner;
   }
