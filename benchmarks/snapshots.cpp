@@ -184,7 +184,7 @@ double time_rollback(Timed timed) {
   const auto hash = [&] { verify(*weft::state_hash(game.world) == expected, "the hash is as it was"); };
   take();
   const std::array<std::function<void()>, 3> work{take, restore, hash};
-  const double time = median_time(rounds, work.at(static_cast<std::size_t>(timed)));
+  const double time = median_time(rounds, std::ref(work.at(static_cast<std::size_t>(timed))));
   game.world.clear();
   restore();
   hash();

@@ -30,7 +30,7 @@ void run_tick(weft::World& world, Searches& searches, int tick, int input) {
   });
 }
 
-bool play() {
+int play() {
   weft::World world;
   world.create(Walker{});
   Searches searches;
@@ -45,14 +45,14 @@ bool play() {
     return checkpoint.restore(world) ? hash : 0;
   };
   if (!checkpoint.take(world)) {
-    return false;
+    return 1;
   }
   const std::uint64_t right = hash_after_guessing(7);
   const std::uint64_t wrong = hash_after_guessing(9);
-  return wrong != right && hash_after_guessing(7) == right;
+  return wrong != right && hash_after_guessing(7) == right ? 0 : 1;
 }
 
 int main() {
   weft::Scheduler scheduler;
-  return scheduler.run(play) ? 0 : 1;
+  return scheduler.run(play);
 }
