@@ -251,5 +251,23 @@ TEST(LevelSave, HandlesThatWereAssignedInPlaceAreNoticed) {
   battle.node(battle.sword) = {};
 }
 
+struct Bounds {
+  glm::mat4 frame{1};
+  glm::dvec3 centre{0};
+  glm::quat turn{1, 0, 0, 0};
+};
+WEFT_REFLECT(Bounds, frame, centre, turn);
+
+TEST(GlmTypes, AreSavedWhole) {
+  const Bounds bounds{{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}, {0.1, 0.2, 0.3}, {4, 1, 2, 3}};
+  World world;
+  world.set_resource(bounds);
+  World loaded;
+  ASSERT_TRUE(succeeds(load(loaded, *save(world))));
+  EXPECT_EQ(loaded.resource<Bounds>()->frame, bounds.frame);
+  EXPECT_EQ(loaded.resource<Bounds>()->centre, bounds.centre);
+  EXPECT_EQ(loaded.resource<Bounds>()->turn, bounds.turn);
+}
+
 }  // namespace
 }  // namespace weft::test

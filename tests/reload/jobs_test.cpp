@@ -80,7 +80,7 @@ TEST_F(ModuleJobs, ThatEachStartTheNextAreNotMissedAmongTheHosts) {
 }
 
 TEST_F(ModuleJobs, AreReloadedFromAJobToo) {
-  for (const unsigned workers : {1U, 3U}) {
+  for (const unsigned workers : {1U, 2U, 8U}) {
     Scheduler own{{.workers = workers}};
     World own_world{{.scheduler = &own}};
     Schedule schedule{own_world};
